@@ -1,0 +1,27 @@
+"""The host: geometry, rules, players and its end of the serial protocol."""
+
+from .client import Client
+from .errors import DeviceError, IllegalMoveError, InputError
+from .geometry import Geometry
+from .notation import parse_moves, parse_position
+from .pipe import Pipe, SerialPipe
+from .players import Choice, Player, make_player
+from .protocol import Report
+from .rules import Position
+
+__all__ = [
+    "Choice",
+    "Client",
+    "DeviceError",
+    "Geometry",
+    "IllegalMoveError",
+    "InputError",
+    "Pipe",
+    "Player",
+    "Position",
+    "Report",
+    "SerialPipe",
+    "make_player",
+    "parse_moves",
+    "parse_position",
+]

@@ -1,0 +1,193 @@
+"""The host's end of the protocol. It believes only what the device reports, intact."""
+
+from .errors import DeviceError, InputError
+from .geometry import Geometry
+from .pipe import Pipe
+from .protocol import LONGEST_LINE, VERSION, Identity, Report, check_cell, decode, encode
+from .record import Record
+from .rules import EMPTY, Position, Seat
+
+ATTEMPTS = 3
+
+
+class _LostStep(Exception):
+    """A time-out, a damaged line or a ``!``: the host no longer knows what the device did."""
+
+
+class Client:
+    """Talks to one device over one pipe, a command at a time.
+
+    Making a client synchronises with the device and asks who it is and how the game stands; it
+    does not start a new game. Every method either succeeds, recovering from line faults on the
+    way, or raises :class:`DeviceError` within a bounded time.
+    """
+
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe = pipe
+        self._inbox = b""
+        self._heard = 0
+        self._geometry: Geometry | None = None
+        self._restarted_by_key = False
+
+        identity = self._resynchronise("I")
+        assert isinstance(identity, Identity)
+        if identity.version != VERSION:
+            raise DeviceError(f"the device speaks protocol {identity.version}, not {VERSION}")
+        try:
+            self._geometry = Geometry.parse(identity.game)
+        except InputError as error:
+            raise DeviceError(f"the device plays a game unknown here: {identity.game}") from error
+        self._record = Record(Position.start(self._geometry))
+        self.refresh()
+
+    @property
+    def position(self) -> Position:
+        """The position in the device's latest report."""
+        return self._record.position
+
+    @property
+    def moves(self) -> list[int]:
+        """The cells marked in this game, in order as far as the reports have shown it."""
+        return list(self._record.moves)
+
+    def refresh(self) -> Position:
+        """Ask the device how the game stands."""
+        try:
+            self._ask("?")
+        except _LostStep:
+            self._resynchronise("?")
+        return self.position
+
+    def new_game(self) -> None:
+        for _ in range(ATTEMPTS):
+            try:
+                self._ask("N")
+                return
+            except _LostStep:
+                self._resynchronise("?")
+                if not self._record.moves:
+                    return
+        raise self._failure()
+
+    def move(self, cell: int, seat: Seat | None = None) -> Report | None:
+        """Play a move chosen for :attr:`position`, by default for the side to move.
+
+        Returns the device's verdict, or ``None`` if keys changed the position first, so that the
+        move has to be chosen again.
+        """
+        check_cell(cell)
+        before = self.position
+        seat = seat or before.to_move
+        for _ in range(ATTEMPTS):
+            while self.wait(0):
+                pass
+            if self.position != before:
+                return None
+            self._restarted_by_key = False
+            try:
+                answer = self._ask(f"{seat}{cell}")
+                assert isinstance(answer, Report)
+            except _LostStep:
+                self._resynchronise("?")
+                answer = None
+            landed = self._marked(cell, seat)
+            if self._restarted_by_key or not self._record.continues(before):
+                if landed:  # in a game that it was not chosen for
+                    self.new_game()
+                return None
+            if answer:
+                return answer
+            if landed and before.cells[cell - 1] == EMPTY:
+                return Report("H", "+", self.position)
+        raise self._failure()
+
+    def wait(self, timeout: float) -> Report | None:
+        """The next report that the host did not ask for, such as a key press, or ``None``.
+
+        If that report was damaged, the answer to ``?`` comes in its place.
+        """
+        try:
+            message = self._receive(self._pipe.now() + timeout)
+            if not isinstance(message, Identity):
+                return message
+        except _LostStep:
+            pass
+        state = self._resynchronise("?")
+        assert isinstance(state, Report)
+        return state
+
+    def _marked(self, cell: int, seat: Seat) -> bool:
+        return cell > 0 and self.position.cells[cell - 1 : cell] == seat
+
+    def _ask(self, command: str) -> Report | Identity:
+        """Send one command and wait for its answer, taking in key reports meanwhile."""
+        self._pipe.write(encode(command))
+        deadline = self._pipe.now() + self._patience()
+        while message := self._receive(deadline):
+            if isinstance(message, Report) and message.source != "H":
+                continue
+            verdict = message.verdict if isinstance(message, Report) else "I"
+            if verdict in {"I": "I", "?": "=", "N": "+"}.get(command, "+RETB"):
+                return message
+            break
+        raise _LostStep
+
+    def _receive(self, deadline: float) -> Report | Identity | None:
+        """The next line if one starts before the deadline. A line once started must finish."""
+        self._inbox = self._inbox or self._read(deadline - self._pipe.now())
+        if not self._inbox:
+            return None
+        deadline = self._pipe.now() + self._patience()
+        while b"\n" not in self._inbox:
+            if self._pipe.now() >= deadline or len(self._inbox) > LONGEST_LINE:
+                raise _LostStep
+            self._inbox += self._read(deadline - self._pipe.now())
+        line, end, self._inbox = self._inbox.partition(b"\n")
+        message = decode(line + end, self._geometry)
+        if message is None:
+            raise _LostStep
+        if isinstance(message, Report):
+            self._record.follow(message.position)
+            self._restarted_by_key |= message.source == "K" and message.is_new_game
+        return message
+
+    def _resynchronise(self, question: str) -> Report | Identity:
+        self._heard = 0
+        for _ in range(ATTEMPTS):
+            # `#` spoils any half-received line. A bare line end would carry out a stray `N`.
+            self._pipe.write(b"#\n")
+            quiet = self._pipe.latency + self._time_for(6)
+            deadline = self._pipe.now() + self._patience() + self._time_for(16 * LONGEST_LINE)
+            while self._read(quiet) and self._pipe.now() < deadline:
+                pass
+            self._inbox = b""
+            try:
+                return self._ask(question)
+            except _LostStep:
+                pass
+        raise self._failure()
+
+    def _read(self, timeout: float) -> bytes:
+        data = self._pipe.read(max(timeout, 0))
+        self._heard += len(data)
+        return data
+
+    def _time_for(self, frames: int) -> float:
+        return frames * 10 / self._pipe.baud
+
+    def _patience(self) -> float:
+        """Time for an answer that waits behind a report from each of the device's keys."""
+        line = self._geometry.cells + 24 if self._geometry else LONGEST_LINE
+        return 8 * self._pipe.latency + self._time_for(5 * line)
+
+    def _failure(self) -> DeviceError:
+        baud = f"{self._pipe.baud:.0f} baud"
+        if self._heard:
+            return DeviceError(
+                f"timed out: the device's answers make no sense. Is it running at {baud}, is the "
+                "line noisy, or is this another device's port?"
+            )
+        return DeviceError(
+            "timed out: the device is silent. Is it powered, flashed and out of reset, is this "
+            f"its port and free, are RX and TX crossed, and is it running at {baud}?"
+        )

@@ -1,0 +1,94 @@
+"""The lines of the host protocol, version 1, as bytes and back."""
+
+import re
+from dataclasses import dataclass
+from functools import reduce
+from operator import xor
+
+from .errors import DeviceError, InputError
+from .geometry import Geometry
+from .rules import EMPTY, Position, Result
+
+VERSION = 1
+MAX_CELL = 999
+"""The largest cell number that a command's three digits can carry."""
+LONGEST_LINE = 424
+"""No line from a device has more bytes: 400 cells, and what stands around them."""
+
+REASONS = {"R": "range", "E": "over", "T": "turn", "B": "occupied"}
+_RESULTS: dict[str, Result] = {"X": "X", "O": "O", "D": "draw"}
+
+
+@dataclass(frozen=True)
+class Report:
+    """The device's answer to one command or key press, with its whole state just after it.
+
+    ``source`` is ``H`` for the host, ``K`` for keys or ``C`` for an on-chip player. ``verdict``
+    is ``+`` done, ``=`` the answer to ``?``, ``!`` a damaged line, or a refusal.
+    """
+
+    source: str
+    verdict: str
+    position: Position
+    line: str = ""
+    """As it came, without its line end. Empty if it was lost, and worked out by asking again."""
+
+    @property
+    def reason(self) -> str | None:
+        """Why a move was refused: ``range``, ``over``, ``turn``, ``occupied``; else ``None``."""
+        return REASONS.get(self.verdict)
+
+    @property
+    def is_new_game(self) -> bool:
+        return self.verdict == "+" and not self.position.cells.strip(EMPTY)
+
+
+@dataclass(frozen=True)
+class Identity:
+    """The device's answer to ``I``."""
+
+    version: int
+    game: str
+
+
+def require_progress(before: Position, cell: int, report: Report | None) -> None:
+    """Stop a program from offering the same legal move for ever to a device that is faulty."""
+    if report and report.position.cells == before.cells:
+        what = f"refused it ({report.reason})" if report.reason else "did not store it"
+        raise DeviceError(f"{before.to_move}{cell} is a legal move, but the device {what}")
+
+
+def check_cell(cell: int) -> int:
+    if not 0 <= cell <= MAX_CELL:
+        raise InputError(f"there is no cell {cell}, and a device takes no number above {MAX_CELL}")
+    return cell
+
+
+def checksum(data: bytes) -> int:
+    return reduce(xor, data, 0)
+
+
+def encode(command: str) -> bytes:
+    """A command in the form that no single fault can turn into another: ``$X5*49`` and LF."""
+    body = b"$" + command.encode("ascii")
+    return b"%b*%02X\n" % (body, checksum(body))
+
+
+def decode(line: bytes, geometry: Geometry | None) -> Report | Identity | None:
+    """Read one line from the device, CR LF included. Anything not exactly right gives ``None``.
+
+    Reports can be read only once the geometry is known.
+    """
+    framed = re.fullmatch(rb"([ -~]+)\*([0-9A-F]{2})\r\n", line)
+    if not framed or checksum(framed[1]) != int(framed[2], 16):
+        return None
+    text = framed[1].decode("ascii")
+    if identity := re.fullmatch(r"tribit ([0-9]+) (\S+)", text):
+        return Identity(int(identity[1]), identity[2])
+    report = re.fullmatch(r"([HKC])([+=!RETB]) ([XO.]+) ([xoXOD])", text)
+    if not report or geometry is None or len(report[3]) != geometry.cells:
+        return None
+    source, verdict, cells, state = report.groups()
+    o_next = state == "o" or (state != "x" and cells.count("X") > cells.count("O"))
+    position = Position(geometry, cells, "O" if o_next else "X", _RESULTS.get(state, "unfinished"))
+    return Report(source, verdict, position, line.decode("ascii").rstrip())
