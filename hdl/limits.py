@@ -1,0 +1,18 @@
+"""What the generator can build."""
+
+from ..engine.geometry import Geometry
+
+MAX_CELLS = 400
+MAX_KEYS = 16
+"""Larger fields have no consoles, and are played over the host link."""
+
+
+class ParameterError(ValueError):
+    """A field, clock, baud rate or block that the circuit cannot be built with."""
+
+
+def check_size(geometry: Geometry) -> None:
+    if geometry.cells > MAX_CELLS:
+        raise ParameterError(
+            f"the circuit holds up to {MAX_CELLS} cells, and {geometry.name} has {geometry.cells}"
+        )

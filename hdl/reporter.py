@@ -1,0 +1,164 @@
+from amaranth import Module, Mux, Signal, Value
+from amaranth.lib import stream
+from amaranth.lib.wiring import Component, In, Out
+
+from ..engine.geometry import Geometry
+from .messages import OUTCOME, Source, Verdict
+
+PROTOCOL_VERSION = 1
+SIGNS = {
+    Verdict.DONE: "+",
+    Verdict.STATE: "=",
+    Verdict.MALFORMED: "!",
+    Verdict.NO_SUCH_CELL: "R",
+    Verdict.GAME_OVER: "E",
+    Verdict.OUT_OF_TURN: "T",
+    Verdict.CELL_MARKED: "B",
+}
+
+
+class Reporter(Component):
+    """Spells out an outcome as one line of text, a character in each state.
+
+        H+ ....X.... o*54        source, verdict, cells, state, checksum, CR LF
+        tribit 1 3x3*59          the answer to I
+
+    It reads the field as it goes and keeps no copy. That is safe because it takes the outcome
+    only with the line's last character, and until then the controller changes nothing.
+    """
+
+    outcome: stream.Interface
+    cells_x: Signal
+    cells_o: Signal
+    turn_o: Signal
+    x_wins: Signal
+    o_wins: Signal
+    draw: Signal
+    text: stream.Interface
+
+    def __init__(self, geometry: Geometry | str = "3x3") -> None:
+        self.geometry = Geometry.parse(geometry)
+        super().__init__(
+            {
+                "outcome": In(stream.Signature(OUTCOME)),
+                "cells_x": In(self.geometry.cells),
+                "cells_o": In(self.geometry.cells),
+                "turn_o": In(1),
+                "x_wins": In(1),
+                "o_wins": In(1),
+                "draw": In(1),
+                "text": Out(stream.Signature(8)),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        outcome, character, sent = self.outcome.payload, self.text.payload, self.text.ready
+        cells = self.geometry.cells
+        identity = f"tribit {PROTOCOL_VERSION} {self.geometry.name}"
+        index = Signal(range(max(cells, len(identity))))
+        checksum = Signal(8)
+
+        def say(letter: str) -> None:
+            m.d.comb += character.eq(ord(letter))
+
+        def then(state: str, summed: bool = True) -> None:
+            """Move on once the character has gone, adding it to the checksum."""
+            with m.If(sent):
+                m.next = state
+                if summed:
+                    m.d.sync += checksum.eq(checksum ^ character)
+
+        def repeat(times: int, state: str) -> None:
+            with m.If(sent):
+                m.d.sync += [checksum.eq(checksum ^ character), index.eq(index + 1)]
+                with m.If(index == times - 1):
+                    m.d.sync += index.eq(0)
+                    m.next = state
+
+        with m.FSM() as fsm:
+            with m.State("IDLE"):
+                m.d.sync += checksum.eq(0)
+                with m.If(self.outcome.valid & (outcome.verdict == Verdict.IDENTITY)):
+                    m.next = "IDENTITY"
+                with m.Elif(self.outcome.valid):
+                    m.next = "SOURCE"
+
+            with m.State("IDENTITY"):
+                with m.Switch(index):
+                    for place, letter in enumerate(identity):
+                        with m.Case(place):
+                            say(letter)
+                repeat(len(identity), "STAR")
+
+            with m.State("SOURCE"):
+                with m.If(outcome.source == Source.KEYS):
+                    say("K")
+                with m.Else():
+                    say("H")
+                then("VERDICT")
+
+            with m.State("VERDICT"):
+                with m.Switch(outcome.verdict):
+                    for verdict, sign in SIGNS.items():
+                        with m.Case(verdict):
+                            say(sign)
+                then("SPACE_1")
+
+            with m.State("SPACE_1"):
+                say(" ")
+                then("CELLS")
+
+            with m.State("CELLS"):
+                with m.If(self.cells_x.bit_select(index, 1)):
+                    say("X")
+                with m.Elif(self.cells_o.bit_select(index, 1)):
+                    say("O")
+                with m.Else():
+                    say(".")
+                repeat(cells, "SPACE_2")
+
+            with m.State("SPACE_2"):
+                say(" ")
+                then("STATE")
+
+            with m.State("STATE"):
+                with m.If(self.x_wins):
+                    say("X")
+                with m.Elif(self.o_wins):
+                    say("O")
+                with m.Elif(self.draw):
+                    say("D")
+                with m.Elif(self.turn_o):
+                    say("o")
+                with m.Else():
+                    say("x")
+                then("STAR")
+
+            with m.State("STAR"):
+                say("*")
+                then("SUM_HIGH", summed=False)
+
+            with m.State("SUM_HIGH"):
+                m.d.comb += character.eq(hex_digit(checksum[4:]))
+                then("SUM_LOW", summed=False)
+
+            with m.State("SUM_LOW"):
+                m.d.comb += character.eq(hex_digit(checksum[:4]))
+                then("CR", summed=False)
+
+            with m.State("CR"):
+                say("\r")
+                then("LF", summed=False)
+
+            with m.State("LF"):
+                say("\n")
+                m.d.comb += self.outcome.ready.eq(sent)
+                then("IDLE", summed=False)
+
+        m.d.comb += self.text.valid.eq(~fsm.ongoing("IDLE"))
+        return m
+
+
+def hex_digit(nibble: Value) -> Value:
+    return nibble + Mux(nibble < 10, ord("0"), ord("A") - 10)
