@@ -1,0 +1,201 @@
+"""The hierarchical form of a design: blocks, ports, wires and statements, as they were written.
+
+Expressions mean what they mean in Amaranth: each has a width and a sign, and arithmetic never
+overflows. Nodes compare by identity, so an expression that the source shares stays shared.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(eq=False)
+class Expr:
+    width: int
+    signed: bool
+
+
+@dataclass(eq=False)
+class Const(Expr):
+    value: int
+
+
+@dataclass(frozen=True)
+class Field:
+    """A member of a structured wire."""
+
+    offset: int
+    width: int
+    states: dict[int, str]
+
+
+@dataclass(eq=False)
+class Wire(Expr):
+    name: str
+    init: int
+    """The value at power-up and after reset, as unsigned bits."""
+    reset_less: bool
+    states: dict[int, str]
+    """Names for its values, if it holds a state or an enumeration."""
+    fields: dict[str, Field]
+
+
+@dataclass(eq=False)
+class Operator(Expr):
+    """Python's spelling, and: ``b`` not zero; ``r|``, ``r&``, ``r^`` over all bits; ``u``, ``s``
+    as unsigned and as signed."""
+
+    operator: str
+    operands: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class Slice(Expr):
+    value: Expr
+    start: int
+
+
+@dataclass(eq=False)
+class Part(Expr):
+    """A slice that starts at ``index`` × ``stride``."""
+
+    value: Expr
+    index: Expr
+    stride: int
+
+
+@dataclass(eq=False)
+class Concat(Expr):
+    parts: tuple[Expr, ...]
+    """Least significant first."""
+
+
+Patterns = tuple[str, ...] | None
+"""Strings of ``0``, ``1`` and ``-``, most significant first. ``None`` matches anything."""
+
+
+@dataclass(eq=False)
+class Select(Expr):
+    """The value of the first case that matches, or 0."""
+
+    test: Expr
+    cases: tuple[tuple[Patterns, Expr], ...]
+
+
+@dataclass(eq=False)
+class Assign:
+    target: Expr
+    value: Expr
+
+
+@dataclass(eq=False)
+class If:
+    branches: tuple[tuple[Expr | None, list["Statement"]], ...]
+    """One-bit conditions in order, with ``None`` for the final ``else``."""
+
+
+@dataclass(eq=False)
+class Switch:
+    test: Expr
+    cases: tuple[tuple[Patterns, list["Statement"]], ...]
+
+
+Statement = Assign | If | Switch
+
+
+@dataclass(eq=False)
+class Domain:
+    name: str
+    clock: Wire
+    reset: Wire | None
+    falling_edge: bool
+    async_reset: bool
+
+
+@dataclass(eq=False)
+class WritePort:
+    domain: Domain
+    address: Expr
+    data: Expr
+    enable: Expr
+    """One bit for each equal share of the data."""
+
+
+@dataclass(eq=False)
+class ReadPort:
+    domain: Domain | None
+    address: Expr
+    data: Expr
+    enable: Expr
+    transparent_for: tuple[WritePort, ...]
+
+
+@dataclass(eq=False)
+class Memory:
+    width: int
+    init: tuple[int, ...]
+    """Every row, as unsigned bits."""
+    write_ports: list[WritePort]
+    read_ports: list[ReadPort]
+
+
+@dataclass(eq=False)
+class Block:
+    """One instance of a module."""
+
+    path: tuple[str, ...]
+    """The instance names down from the top block, whose own path is empty."""
+    cls: type | None
+    ports: dict[str, Literal["in", "out"]] = field(default_factory=dict)
+    wires: dict[str, Wire] = field(default_factory=dict)
+    """The block's ports, then its own wires."""
+    statements: dict[Domain | None, list[Statement]] = field(default_factory=dict)
+    """By clock domain, with ``None`` for combinational logic."""
+    memory: Memory | None = None
+    children: list["Block"] = field(default_factory=list)
+    opaque: list[str] = field(default_factory=list)
+    """Names of what the source holds and this form does not, such as ``Instance('PLL')``."""
+
+    @property
+    def doc(self) -> str:
+        return (self.cls and self.cls.__doc__) or ""
+
+    @property
+    def title(self) -> str:
+        """How messages name the block."""
+        return ".".join(self.path) or "the top block"
+
+    def walk(self) -> Iterator["Block"]:
+        """This block and all below it, parents first."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def paths(self) -> dict[str, Wire]:
+        """Every named wire in and below this block, by its dotted path."""
+        return {
+            ".".join((*block.path, name)): wire
+            for block in self.walk()
+            for name, wire in block.wires.items()
+        }
+
+    def driven(self) -> set[Wire]:
+        """The wires that something in or below this block assigns to."""
+        pending: list[Statement | Expr] = []
+        for block in self.walk():
+            pending += (statement for body in block.statements.values() for statement in body)
+            pending += (port.data for port in block.memory.read_ports) if block.memory else ()
+        wires: set[Wire] = set()
+        while pending:
+            match item := pending.pop():
+                case Wire():
+                    wires.add(item)
+                case Assign(target=inner) | Slice(value=inner) | Part(value=inner):
+                    pending.append(inner)
+                case Concat(parts=parts) | Operator(operands=parts):
+                    pending += parts
+                case Select():
+                    pending += (element for _, element in item.cases)
+                case If(branches=arms) | Switch(cases=arms):
+                    pending += (statement for _, body in arms for statement in body)
+        return wires

@@ -1,0 +1,6 @@
+class DesignError(ValueError):
+    """A design that is wrong in itself, or a path that names none of its wires."""
+
+
+class UnsupportedError(DesignError):
+    """A sound design that uses something this tool does not do. The message names it."""

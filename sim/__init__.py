@@ -1,0 +1,28 @@
+"""Simulation of any Amaranth design, and of the device with its keys and serial line."""
+
+from ..netlist.errors import DesignError, UnsupportedError
+from .device import SimulatedDevice
+from .game import Game, Turn, play_game
+from .keys import Keys
+from .serial import Noise, SerialLine, SerialReceiver, SerialSender
+from .simulation import Simulation, Snapshot
+from .trace import Trace
+from .waveform import Waveform
+
+__all__ = [
+    "DesignError",
+    "Game",
+    "Keys",
+    "Noise",
+    "SerialLine",
+    "SerialReceiver",
+    "SerialSender",
+    "SimulatedDevice",
+    "Simulation",
+    "Snapshot",
+    "Trace",
+    "Turn",
+    "UnsupportedError",
+    "Waveform",
+    "play_game",
+]

@@ -1,0 +1,47 @@
+"""Where values are kept: arrays of 64-bit words, least significant word first."""
+
+from array import array
+from collections.abc import Hashable
+
+from ...netlist.flatten import Netlist
+from ...netlist.graph import mask
+
+
+def words_for(width: int) -> int:
+    return max(1, -(-width // 64))
+
+
+def split(value: int, width: int) -> list[int]:
+    return [value >> 64 * word & mask(64) for word in range(words_for(width))]
+
+
+class Layout:
+    def __init__(self, reserved: int = 0) -> None:
+        self.size = reserved
+        self.offsets: dict[Hashable, int] = {}
+
+    def place(self, key: Hashable, width: int, rows: int = 1) -> int:
+        """The first word of ``key``, which is given room if it has none."""
+        if key not in self.offsets:
+            self.offsets[key] = self.size
+            self.size += words_for(width) * rows
+        return self.offsets[key]
+
+
+class StateLayout(Layout):
+    """A design's whole state. It depends on the netlist alone, not on what is compiled from it."""
+
+    def __init__(self, netlist: Netlist) -> None:
+        super().__init__()
+        self.initial = array("Q")
+        forces = [node for pair in netlist.forces.values() for node in pair]
+        for node in (*netlist.inputs.values(), *forces, *netlist.registers):
+            if node.width:
+                self.place(node, node.width)
+                self.initial.extend(split(node.detail, node.width))
+        for memory in netlist.memories:
+            # One more row, always 0, answers reads past the end.
+            self.place(memory, memory.width, len(memory.init) + 1)
+            for row in (*memory.init, 0):
+                self.initial.extend(split(row, memory.width))
+        self.initial.append(0)  # an empty array has no address

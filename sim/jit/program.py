@@ -1,0 +1,50 @@
+"""A design compiled to machine code. It holds no state, so simulations can share one."""
+
+import ctypes
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from ...netlist.flatten import Netlist
+from ...netlist.graph import Node
+from .codegen import Codegen
+from .layout import StateLayout
+
+
+class Control(ctypes.Structure):
+    """``%Control`` in ``runtime.ll``."""
+
+    _fields_ = [
+        (name, ctypes.c_int64)
+        for name in ("cycle", "end", "stimulus", "log", "log_full", "until", "woken")
+    ]
+
+
+class Program:
+    def __init__(self, netlist: Netlist, state: StateLayout, watched: Sequence[Node]) -> None:
+        code = Codegen(netlist, state, watched)
+        runtime = files("tribit.sim.jit").joinpath("runtime.ll").read_text(encoding="utf-8")
+        module = llvm.parse_assembly(runtime + code.module())
+        self.work, self.home, self.piece_count = code.work, code.home, code.piece_count
+
+        # Only the runtime's helpers are inlined. LLVM's optimiser would find little else to do,
+        # since the graph has already shared and folded the logic, and it is slow on wide values.
+        machine = _target_machine()
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_always_inliner_pass()
+        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+
+        self._engine = llvm.create_mcjit_compiler(module, machine)
+        self._engine.finalize_object()
+        signature = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+        self.run = signature(self._engine.get_function_address("run"))
+        """Takes the addresses of the state, the work area and a :class:`Control`."""
+
+
+def _target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(opt=1, jit=True)

@@ -1,0 +1,104 @@
+"""The reference back end: Amaranth's own simulator, one cycle at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
+
+from amaranth.sim import Simulator
+
+from ..netlist.design import Wire
+from ..netlist.errors import UnsupportedError
+from ..netlist.flatten import flatten
+from ..netlist.from_amaranth import Design
+from ..netlist.graph import mask
+from ..netlist.resolve import resolve
+from .backend import Change
+
+BATCH_CYCLES = 500
+
+
+class AssertionFailed(AssertionError):
+    """An ``Assert`` or ``Assume`` in the design."""
+
+
+class AmaranthBackend:
+    _context: Any
+
+    def __init__(self, design: Design) -> None:
+        domain = design.the_domain()
+        for block in design.top.walk():
+            if foreign := set(block.opaque) - {"Print", "Assert", "Assume", "Cover"}:
+                raise UnsupportedError(f"{min(foreign)} (in {block.title}) cannot be simulated")
+        with suppress(UnsupportedError):
+            # Amaranth's simulator would hang on a combinational loop, and let two drivers fight.
+            resolve(flatten(design.top, domain))
+
+        self._clock = design.signals[domain.clock] if domain else None
+        self._signals = design.signals
+        self._driven = design.top.driven()
+        self._shown: dict[Wire, int] = {}
+        self.cycle = 0
+
+        # A testbench's context settles the design inside every `set`, so driving the clock
+        # through it needs no event loop. The testbench is there only to hand the context over.
+        async def testbench(context: Any) -> None:
+            self._context = context
+
+        simulator = Simulator(design.fragment())
+        simulator.add_testbench(testbench)
+        with self._assertions():
+            simulator.run()
+
+    def is_input(self, wire: Wire) -> bool:
+        return wire not in self._driven
+
+    def get(self, wire: Wire) -> int:
+        return self._context.get(self._signals[wire]) & mask(wire.width)
+
+    def watch(self, wires: Sequence[Wire]) -> None:
+        self._shown |= {wire: self.get(wire) for wire in wires}
+
+    def run(
+        self, end: int, stimuli: Sequence[Change], until: Wire | None = None
+    ) -> Iterator[list[Change]]:
+        with self._assertions():
+            yield from self._run(end, list(reversed(stimuli)), until)
+
+    @contextmanager
+    def _assertions(self) -> Iterator[None]:
+        try:
+            yield
+        except AssertionError as error:
+            raise AssertionFailed(f"in cycle {self.cycle}: {error}") from error
+
+    def _run(self, end: int, pending: list[Change], until: Wire | None) -> Iterator[list[Change]]:
+        changes: list[Change] = []
+        while True:
+            while pending and pending[-1][0] <= self.cycle:
+                _, wire, value = pending.pop()
+                self._context.set(self._signals[wire], value)
+            woken = False
+            for wire, shown in self._shown.items():
+                if (value := self.get(wire)) != shown:
+                    self._shown[wire] = value
+                    changes.append((self.cycle, wire, value))
+                    woken |= wire is until
+            if woken or self.cycle >= end:
+                yield changes
+                return
+            if self.cycle % BATCH_CYCLES == 0:
+                yield changes
+                changes = []
+            if self._clock is not None:
+                self._context.set(self._clock, 1)
+                self._context.set(self._clock, 0)
+            self.cycle += 1
+
+    def force(self, wire: Wire, value: int | None) -> NoReturn:
+        raise UnsupportedError("forcing a wire needs the jit back end")
+
+    def save(self) -> NoReturn:
+        raise UnsupportedError("snapshots need the jit back end")
+
+    def restore(self, saved: object) -> NoReturn:
+        self.save()

@@ -1,0 +1,138 @@
+"""Loads users' own Amaranth blocks, to stand in for the device's."""
+
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from amaranth.lib.wiring import Component
+
+from .. import hdl
+from ..hdl.catalogue import Kind, find_kind
+from ..netlist.errors import DesignError
+from ..netlist.from_amaranth import Design, discard, ports_of, read
+
+MAX_FILE_BYTES = 1_000_000
+
+Uses = Mapping[str, str | os.PathLike[str] | type[Component]]
+"""Block names, each with a Python file or a class."""
+
+
+def elaborate_with(device: hdl.Tribit, uses: Uses) -> Design:
+    """The device, with every instance of each named kind of block replaced."""
+    discard(device)  # an error below may leave it unused
+    files = [Path(source) for source in uses.values() if not isinstance(source, type)]
+    kinds = [find_kind(name, device.geometry, device.timing) for name in uses]
+    if len({kind.name for kind in kinds}) < len(kinds):
+        raise DesignError(f"a block is replaced twice among {', '.join(uses)}")
+
+    with _users_code(files):
+        classes = [
+            source if isinstance(source, type) else _load(Path(source), kind)
+            for kind, source in zip(kinds, uses.values(), strict=True)
+        ]
+        unused = {kind.name for kind in kinds}
+
+        def substitute(original: Any) -> Component | None:
+            for kind, cls in zip(kinds, classes, strict=True):
+                if kind.describes(original):
+                    unused.discard(kind.name)
+                    return _stand_in(cls, kind, original)
+            return None
+
+        design = read(device, substitute)
+    if unused:
+        raise DesignError(f"no {min(unused)} is left to replace inside the other replaced blocks")
+    return design
+
+
+@contextmanager
+def _users_code(files: list[Path]) -> Iterator[None]:
+    """Lets the files import their neighbours, and turns a crash into a line that points at it."""
+    search_path = sys.path[:]
+    sys.path += (str(file.resolve().parent) for file in files)
+    try:
+        with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
+            yield
+    except (DesignError, OSError):
+        raise
+    except (Exception, SystemExit) as error:
+        if not files:
+            raise
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f"{f.filename}:{f.lineno}" for f in frames if Path(f.filename) in files]
+        message = str(error)
+        if isinstance(error, SyntaxError):
+            places, message = [f"{error.filename}:{error.lineno or 1}"], error.msg
+        place = places[-1] if places else ", ".join(map(str, files))
+        raise DesignError(f"{place}: {type(error).__name__}: {message}") from error
+    finally:
+        sys.path[:] = search_path
+
+
+def _load(file: Path, kind: Kind) -> type[Component]:
+    if file.suffix.lower() != ".py":
+        raise DesignError(f"{file}: a block must be an Amaranth component in a .py file")
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise DesignError(f"{file} is larger than the limit of {MAX_FILE_BYTES} bytes")
+    # As a member of our package, so that a copy of one of our files keeps its relative imports.
+    module = ModuleType(f"{hdl.__name__}.users_{kind.name}")
+    module.__package__, module.__file__ = hdl.__name__, str(file)
+    sys.modules[module.__name__] = module
+    exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+
+    defined = {
+        cls
+        for cls in vars(module).values()
+        if isinstance(cls, type)
+        and issubclass(cls, Component)
+        and cls.__module__ == module.__name__
+    }
+    wanted = kind.cls.__name__
+    named = {cls for cls in defined if cls.__name__.lower().replace("_", "") == wanted.lower()}
+    if not defined:
+        raise DesignError(f"{file} defines no subclass of amaranth.lib.wiring.Component")
+    if len(named or defined) > 1:
+        raise DesignError(f"{file} defines several components: call the one to use {wanted}")
+    return (named or defined).pop()
+
+
+def _stand_in(cls: type[Component], kind: Kind, original: Component) -> Component:
+    """An instance of the user's class, given those of our parameters that it asks for."""
+    asked = inspect.signature(cls.__init__).parameters
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in asked.values())
+    arguments = {name: v for name, v in kind.parameters.items() if takes_all or name in asked}
+    try:
+        inspect.signature(cls.__init__).bind(None, **arguments)
+    except TypeError as error:
+        offered = ", ".join(kind.parameters) or "none"
+        raise DesignError(
+            f"cannot make {cls.__name__}: {error}; the parameters of {kind.name} are {offered}"
+        ) from None
+    block = cls(**arguments)
+    discard(block)
+
+    ours, theirs = _describe_ports(original), _describe_ports(block)
+    faults = [f"{name} is missing ({ours[name]})" for name in ours if name not in theirs]
+    for name, port in theirs.items():
+        if name not in ours:
+            faults.append(f"{name} is extra")
+        elif port != ours[name]:
+            faults.append(f"{name} is {port} but should be {ours[name]}")
+    if faults:
+        raise DesignError(
+            f"the ports of {cls.__name__} differ from those of {kind.name}: {'; '.join(faults)}"
+        )
+    return block
+
+
+def _describe_ports(block: Component) -> dict[str, str]:
+    return {
+        name: f"{way.capitalize()}({value.shape() if value.shape().signed else len(value)})"
+        for name, (way, value) in ports_of(block).items()
+    }
