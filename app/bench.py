@@ -1,0 +1,96 @@
+"""Sets up the simulated device and its waveform from the command line's options."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..engine import DeviceError, Geometry, InputError
+from ..hdl.limits import check_size
+from ..sim import SimulatedDevice, Waveform
+from ..sim.reference import AssertionFailed
+from ..sim.viewer import open_viewer
+from .progress import notice, working
+
+
+@dataclass(frozen=True)
+class Recording:
+    vcd: Path | None = None
+    clock: bool = False
+    signals: list[str] | None = None
+    wires: bool = False
+    view: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.clock or self.signals or self.wires) and not (self.vcd or self.view):
+            raise InputError("--clock, --signals and --wires shape a waveform: add --vcd FILE")
+
+
+@contextmanager
+def bench(
+    geometry: Geometry,
+    timing: str,
+    backend: str,
+    use: list[str] | None,
+    seed: int | None,
+    recording: Recording,
+) -> Iterator[SimulatedDevice]:
+    """The waveform is finished however the run ends, since a failure is what it helps with."""
+    check_size(geometry)
+    vcd, waveform = recording.vcd, None
+    try:
+        with working(lambda: f"Building the {geometry.name} device"):
+            device = SimulatedDevice(geometry, timing, backend=backend, use=_uses(use), seed=seed)
+            if recording.view and not vcd:
+                vcd = Path(tempfile.mkdtemp(prefix="tribit-")) / "game.vcd"
+            if vcd:
+                patterns = [p for text in recording.signals or () for p in re.split("[,; ]+", text)]
+                waveform = Waveform(
+                    device,
+                    vcd,
+                    signals=filter(None, patterns),
+                    clock=recording.clock,
+                    wires_only=recording.wires,
+                )
+            device.simulation.tick(0)  # compiles
+        if timing == "board" and backend == "amaranth":
+            notice(
+                "Amaranth's simulator needs minutes at board timing; --timing lab takes seconds."
+            )
+        elif timing == "board" and recording.clock:
+            notice("At board timing the clock takes 300 MB a simulated second; try --timing lab.")
+        yield device
+    except AssertionFailed as error:
+        raise DeviceError(str(error)) from error
+    finally:
+        if waveform:
+            with working(lambda: "Finishing the waveform"):
+                waveform.close()
+            _hand_over(waveform, recording.view)
+
+
+def _uses(options: list[str] | None) -> dict[str, Path]:
+    uses: dict[str, Path] = {}
+    for option in options or ():
+        block, _, file = (part.strip() for part in option.partition("="))
+        if not (block and file):
+            raise InputError(f"--use takes BLOCK=FILE, as in win_logic=mine.py, not {option!r}")
+        if block in uses:
+            raise InputError(f"--use names {block} twice")
+        uses[block] = Path(file).expanduser()
+    return uses
+
+
+def _hand_over(waveform: Waveform, view: bool) -> None:
+    written = f"Waveform: {waveform.file} ({waveform.file.stat().st_size / 1000:,.0f} kB)."
+    if view and (viewer := open_viewer(waveform.file, waveform.save_file)):
+        notice(f"{written} Opening it in {viewer}.")
+    elif view:
+        notice(f"{written} To view it, install GTKWave or Surfer: neither is on the PATH.")
+    elif save_file := waveform.save_file:
+        name = f'"{save_file}"' if " " in str(save_file) else save_file
+        notice(f"{written} View it with: gtkwave {name}")
+    else:
+        notice(written)

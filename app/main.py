@@ -1,0 +1,72 @@
+"""The ``tribit`` command, and how it ends: 0 success, 1 a device failed, 2 bad usage or input."""
+
+import io
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from . import emulate, export, move, play, sim
+
+cli = typer.Typer(
+    help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in sim.sim, play.play, emulate.emulate, move.move, export.export:
+    cli.command()(command)
+
+
+@cli.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib.metadata import version as version_of
+
+        print("tribit", version_of("tribit"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> NoReturn:
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and give its exit status."""
+    try:
+        status = cli(arguments, prog_name="tribit", standalone_mode=False) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as in `tribit sim | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        status, message = _explain(error)
+        print("tribit:", " ".join(message.split()), file=sys.stderr)
+        return status
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    """Anything not listed here is our own bug, and keeps its traceback."""
+    if isinstance(error, typer.TyperException):
+        return 2, error.format_message()
+    if isinstance(error, OSError):
+        return 2, f"{error.filename}: {error.strerror}" if error.filename else str(error)
+
+    from ..engine import DeviceError, InputError
+    from ..hdl import ParameterError
+    from ..netlist import DesignError
+
+    if isinstance(error, InputError | ParameterError | DesignError):
+        return 2, str(error)
+    if isinstance(error, DeviceError):
+        return 1, str(error)
+    raise error

@@ -1,0 +1,86 @@
+"""The options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+PROGRAMS = "pro, amateur, novice, random or perfect"
+DEVICE, WAVEFORM = "Simulated device", "Waveform"
+
+
+class BackendName(StrEnum):
+    jit = "jit"
+    amaranth = "amaranth"
+
+
+class TimingName(StrEnum):
+    board = "board"
+    lab = "lab"
+
+
+Game = Annotated[
+    str, Option("--game", metavar="GAME", help="RxC or RxCkK: rows, columns and line length.")
+]
+SeatX = Annotated[str, Option("--x", metavar="PLAYER", help=f"Who plays X: human, {PROGRAMS}.")]
+SeatO = Annotated[str, Option("--o", metavar="PLAYER", help="Who plays O.")]
+Seed = Annotated[int | None, Option("--seed", help="Fixes every random choice.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+Backend = Annotated[
+    BackendName,
+    Option(
+        "--backend",
+        case_sensitive=False,
+        help="jit compiles the circuit; amaranth is the slow reference.",
+        rich_help_panel=DEVICE,
+    ),
+]
+Timing = Annotated[
+    TimingName,
+    Option(
+        "--timing",
+        case_sensitive=False,
+        help="board: 12 MHz, 10 ms of debounce. lab: 8 clocks a bit, 16 of debounce.",
+        rich_help_panel=DEVICE,
+    ),
+]
+Use = Annotated[
+    list[str] | None,
+    Option(
+        "--use",
+        metavar="BLOCK=FILE",
+        help="Put your own Amaranth block in place of ours. May be repeated.",
+        rich_help_panel=DEVICE,
+    ),
+]
+
+Vcd = Annotated[
+    Path | None,
+    Option(
+        "--vcd",
+        metavar="FILE",
+        help="Write a waveform, and a GTKWave save file beside it.",
+        rich_help_panel=WAVEFORM,
+    ),
+]
+Clock = Annotated[bool, Option("--clock", help="Add the clock.", rich_help_panel=WAVEFORM)]
+Signals = Annotated[
+    list[str] | None,
+    Option(
+        "--signals",
+        metavar="PATTERN",
+        help="Add signals or whole blocks, as in serial_rx_x or '*.timer'. May be repeated.",
+        rich_help_panel=WAVEFORM,
+    ),
+]
+Wires = Annotated[
+    bool,
+    Option(
+        "--wires", help="One-bit wires only, for sigrok and PulseView.", rich_help_panel=WAVEFORM
+    ),
+]
+Open = Annotated[
+    bool, Option("--open", help="Open it in GTKWave or Surfer.", rich_help_panel=WAVEFORM)
+]

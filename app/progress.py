@@ -1,0 +1,45 @@
+"""Notices and signs of life, on standard error."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def notice(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def working(describe: Callable[[], str]) -> Iterator[None]:
+    """Shows what is going on: as a spinner on a terminal, else as a line every few seconds."""
+    if sys.stderr.isatty() and sys.stdout.isatty():
+        from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        spinner = Spinner("line")
+
+        def frame() -> Spinner:
+            spinner.update(text=Text(describe()))
+            return spinner
+
+        with Live(console=Console(stderr=True), get_renderable=frame, transient=True):
+            yield
+        return
+
+    finished, start = threading.Event(), time.monotonic()
+
+    def report() -> None:
+        while not finished.wait(5):
+            notice(f"[{time.monotonic() - start:.0f} s] {describe()}")
+
+    reporter = threading.Thread(target=report)
+    reporter.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        reporter.join()
