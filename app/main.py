@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from typing import Annotated, NoReturn
 
 import typer
@@ -50,6 +51,8 @@ def run(arguments: list[str]) -> int:
         return 1
     except Exception as error:
         status, message = _explain(error)
+        # Amaranth would go on to warn of each half-built block that the error left behind.
+        warnings.filterwarnings("ignore", ".* created but never used")
         print("tribit:", " ".join(message.split()), file=sys.stderr)
         return status
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from .limits import ParameterError
 
-MIN_DIVISOR = 5
-"""Fewer clocks a bit leave the receiver no room for its three samples."""
+MIN_DIVISOR = 6
+"""With fewer clocks a bit, the receiver cannot keep up with a sender that is 2.5% fast."""
 MAX_BAUD_ERROR = 0.02
 
 

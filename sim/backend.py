@@ -7,26 +7,26 @@ settles, and the edge at its end stores the result. Values are unsigned bits.
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from ..netlist.design import Wire
+Change = tuple[int, int, int]
+"""A cycle, a wire, and the value that it has from then on.
 
-Change = tuple[int, Wire, int]
-"""A cycle, a wire, and the value that it has from then on."""
+A wire is its place in ``Design.signals``. Plain numbers keep Python's garbage collector away from
+the millions of these that a long run makes.
+"""
 
 
 class Backend(Protocol):
     @property
     def cycle(self) -> int: ...
 
-    def is_input(self, wire: Wire) -> bool: ...
+    def is_input(self, wire: int) -> bool: ...
 
-    def get(self, wire: Wire) -> int: ...
+    def get(self, wire: int) -> int: ...
 
-    def watch(self, wires: Sequence[Wire]) -> None:
-        """From now on, report the changes of these wires too."""
+    def watch(self, wire: int) -> None:
+        """From now on, report the changes of this wire too."""
 
-    def run(
-        self, end: int, stimuli: Sequence[Change], until: Wire | None = None
-    ) -> Iterator[list[Change]]:
+    def run(self, end: int, stimuli: Sequence[Change], until: int | None) -> Iterator[list[Change]]:
         """Run to cycle ``end``, or to the cycle in which the watched wire ``until`` changes.
 
         The stimuli are in order of time, and those up to the last cycle are applied. Changes
@@ -34,7 +34,7 @@ class Backend(Protocol):
         """
         ...
 
-    def force(self, wire: Wire, value: int | None) -> None:
+    def force(self, wire: int, value: int | None) -> None:
         """Hold a wire at a value, or with ``None`` let it go."""
 
     def save(self) -> object: ...

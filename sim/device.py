@@ -56,7 +56,7 @@ class SimulatedDevice:
         return 1 <= cell <= self.geometry.cells <= MAX_KEYS
 
     def press(self, seat: str, cell: int) -> None:
-        """Press and release a key on console X or O, running the simulation meanwhile."""
+        """Press and release a key on console X or O, and run until the controller has it."""
         if not self.has_key(cell):
             raise ValueError(f"the {self.geometry.name} device has no key {cell}")
         self._press(f"keys_{parse_seat(seat).lower()}", cell)
@@ -67,7 +67,8 @@ class SimulatedDevice:
 
     def _press(self, pin: str, key: int) -> None:
         released = self._keys[pin].press(key, hold_ns=HOLD * self._unit_ns)
-        self.simulation.run(released + REST * self._unit_ns - self.simulation.time_ns)
+        rest_ns = max(REST * self._unit_ns, 20e9 / self.timing.baud)  # or two frames, if longer
+        self.simulation.run(released + rest_ns - self.simulation.time_ns)
 
 
 @lru_cache(maxsize=4)

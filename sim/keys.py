@@ -52,6 +52,6 @@ class Keys:
 
     def _bounce(self) -> list[float]:
         """An odd number of moments, the first of them 0, each in its own share of the time."""
-        count = 2 * self._rng.randint(1, 3)
+        count = 2 * self._rng.randint(2, 3)
         shares = (index + self._rng.uniform(0.3, 1) for index in range(count))
         return [0, *(self.bounce_ns * share / count for share in shares)]

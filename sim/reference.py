@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 from amaranth.sim import Simulator
 
-from ..netlist.design import Wire
 from ..netlist.errors import UnsupportedError
 from ..netlist.flatten import flatten
 from ..netlist.from_amaranth import Design
@@ -34,9 +33,10 @@ class AmaranthBackend:
             resolve(flatten(design.top, domain))
 
         self._clock = design.signals[domain.clock] if domain else None
-        self._signals = design.signals
-        self._driven = design.top.driven()
-        self._shown: dict[Wire, int] = {}
+        self._signals = list(design.signals.values())
+        driven = design.top.driven()
+        self._inputs = [wire not in driven for wire in design.signals]
+        self._shown: dict[int, int] = {}
         self.cycle = 0
 
         # A testbench's context settles the design inside every `set`, so driving the clock
@@ -49,18 +49,17 @@ class AmaranthBackend:
         with self._assertions():
             simulator.run()
 
-    def is_input(self, wire: Wire) -> bool:
-        return wire not in self._driven
+    def is_input(self, wire: int) -> bool:
+        return self._inputs[wire]
 
-    def get(self, wire: Wire) -> int:
-        return self._context.get(self._signals[wire]) & mask(wire.width)
+    def get(self, wire: int) -> int:
+        signal = self._signals[wire]
+        return self._context.get(signal) & mask(len(signal))
 
-    def watch(self, wires: Sequence[Wire]) -> None:
-        self._shown |= {wire: self.get(wire) for wire in wires}
+    def watch(self, wire: int) -> None:
+        self._shown[wire] = self.get(wire)
 
-    def run(
-        self, end: int, stimuli: Sequence[Change], until: Wire | None = None
-    ) -> Iterator[list[Change]]:
+    def run(self, end: int, stimuli: Sequence[Change], until: int | None) -> Iterator[list[Change]]:
         with self._assertions():
             yield from self._run(end, list(reversed(stimuli)), until)
 
@@ -71,7 +70,7 @@ class AmaranthBackend:
         except AssertionError as error:
             raise AssertionFailed(f"in cycle {self.cycle}: {error}") from error
 
-    def _run(self, end: int, pending: list[Change], until: Wire | None) -> Iterator[list[Change]]:
+    def _run(self, end: int, pending: list[Change], until: int | None) -> Iterator[list[Change]]:
         changes: list[Change] = []
         while True:
             while pending and pending[-1][0] <= self.cycle:
@@ -82,7 +81,7 @@ class AmaranthBackend:
                 if (value := self.get(wire)) != shown:
                     self._shown[wire] = value
                     changes.append((self.cycle, wire, value))
-                    woken |= wire is until
+                    woken |= wire == until
             if woken or self.cycle >= end:
                 yield changes
                 return
@@ -94,7 +93,7 @@ class AmaranthBackend:
                 self._context.set(self._clock, 0)
             self.cycle += 1
 
-    def force(self, wire: Wire, value: int | None) -> NoReturn:
+    def force(self, wire: int, value: int | None) -> NoReturn:
         raise UnsupportedError("forcing a wire needs the jit back end")
 
     def save(self) -> NoReturn:

@@ -57,7 +57,8 @@ class SerialSender(_End):
         self, simulation: Simulation, path: str, baud: float, noise: Noise = CLEAN
     ) -> None:
         super().__init__(simulation, path, baud, noise)
-        simulation.set(path, 1)
+        if not simulation.get(path):
+            simulation.set(path, 1)
         self.free_ns = simulation.time_ns + self.bit_ns
         """When everything scheduled so far will have been sent."""
 

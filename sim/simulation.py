@@ -49,9 +49,10 @@ class Simulation:
         self._design = design if isinstance(design, Design) else read(design)
         self._backend = _make_backend(backend, self._design, debug)
         self._wires = self._design.top.paths()
+        self._numbers = {wire: number for number, wire in enumerate(self._design.signals)}
         self._stimuli: list[Change] = []
         self._sorted = True
-        self._listeners: dict[Wire, list[tuple[str, Listener]]] = {}
+        self._listeners: dict[int, list[tuple[str, Listener, int]]] = {}
 
     @property
     def cycle(self) -> int:
@@ -83,7 +84,8 @@ class Simulation:
         wire = self._wire(path)
         if self._stimuli:
             self.tick(0)
-        return _signed(wire, self._backend.get(wire))
+        sign = _sign_bit(wire)
+        return (self._backend.get(self._number(path)) ^ sign) - sign
 
     def state(self, path: str) -> str:
         """The name of an FSM's state or of an enumeration's member, else the number as text."""
@@ -96,10 +98,9 @@ class Simulation:
 
     def schedule(self, path: str, changes: Iterable[tuple[int, int]]) -> None:
         """Change an input in cycles to come, given as pairs of cycle and value."""
-        wire, now = self._wire(path), self.cycle
+        bits, wire, now = mask(self.width(path)), self._number(path), self.cycle
         if not self._backend.is_input(wire):
             raise DesignError(f"{path} is driven by the design, so it cannot be set")
-        bits = mask(wire.width)
         stimuli = [(cycle, wire, value & bits) for cycle, value in changes]
         if stimuli and min(map(_cycle_of, stimuli)) < now:
             raise ValueError(f"{path} cannot be changed before the present cycle, {now}")
@@ -113,7 +114,7 @@ class Simulation:
         the next run compiles again, and a counter that is watched is no longer jumped over.
         """
         for path in [paths] if isinstance(paths, str) else paths:
-            self._watched(path).append((path, listener))
+            self._watched(path).append((path, listener, _sign_bit(self._wires[path])))
 
     def unwatch(self, listener: Listener) -> None:
         for entries in self._listeners.values():
@@ -132,10 +133,10 @@ class Simulation:
         due = self._stimuli[: bisect_right(self._stimuli, end, key=_cycle_of)]
         listeners = self._listeners
         try:
-            for changes in self._backend.run(end, due, self._wire(until) if until else None):
+            for changes in self._backend.run(end, due, self._number(until) if until else None):
                 for cycle, wire, value in changes:
-                    for path, listener in listeners[wire]:
-                        listener(cycle, path, _signed(wire, value) if wire.signed else value)
+                    for path, listener, sign in listeners[wire]:
+                        listener(cycle, path, (value ^ sign) - sign if sign else value)
         finally:
             del self._stimuli[: bisect_right(due, self.cycle, key=_cycle_of)]
 
@@ -145,11 +146,10 @@ class Simulation:
 
     def force(self, path: str, value: int) -> None:
         """Hold any wire at a value, whatever drives it."""
-        wire = self._wire(path)
-        self._backend.force(wire, value & mask(wire.width))
+        self._backend.force(self._number(path), value & mask(self.width(path)))
 
     def release(self, path: str) -> None:
-        self._backend.force(self._wire(path), None)
+        self._backend.force(self._number(path), None)
 
     def snapshot(self) -> Snapshot:
         """The design's state, the cycle and the scheduled inputs."""
@@ -166,16 +166,19 @@ class Simulation:
             raise DesignError(f"the design has no wire {path!r}{hint}")
         return self._wires[path]
 
-    def _watched(self, path: str) -> list[tuple[str, Listener]]:
-        wire = self._wire(path)
+    def _number(self, path: str) -> int:
+        return self._numbers[self._wire(path)]
+
+    def _watched(self, path: str) -> list[tuple[str, Listener, int]]:
+        wire = self._number(path)
         if wire not in self._listeners:
             self._listeners[wire] = []
-            self._backend.watch([wire])
+            self._backend.watch(wire)
         return self._listeners[wire]
 
 
-def _signed(wire: Wire, bits: int) -> int:
-    return bits - (1 << wire.width) if wire.signed and bits >> wire.width - 1 else bits
+def _sign_bit(wire: Wire) -> int:
+    return 1 << wire.width - 1 if wire.signed else 0
 
 
 def _make_backend(name: str, design: Design, debug: bool) -> Backend:

@@ -1,23 +1,21 @@
 """The GTKWave save file: the rows that tell the story of a move, in the order it happens."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from vcd.gtkw import GTKWSave
+from vcd.gtkw import GTKWColor, GTKWFlag, GTKWSave
 
 from .device import SimulatedDevice
 
 MARKERS = len(ascii_lowercase)
 """GTKWave has one marker for each letter."""
-WINDOW = 1400, 900
-NAMES_WIDTH = 260
-
-Row = tuple[str, str, str]
-"""A wire's path, its label and its number format."""
+WINDOW = 1360, 900
+NAMES_WIDTH = 270
+COLOURS = {"x": GTKWColor.yellow, "o": GTKWColor.blue}
 
 
 @dataclass(frozen=True)
@@ -26,140 +24,154 @@ class Move:
     seat: str
     """``x`` or ``o``, as in the wires' names."""
     cell: int
+    by_key: bool
 
     @property
     def name(self) -> str:
         return f"{self.seat.upper()}{self.cell}"
 
 
+@dataclass(frozen=True)
+class Row:
+    path: str
+    label: str
+    seat: str = ""
+    form: str = "cells"
+    """One of GTKWave's number formats, or ``cells``: bits with the first cell on the left."""
+    bit: int | None = None
+
+
 def write_story(
     file: Path,
     vcd: Path,
     device: SimulatedDevice,
-    recorded: Sequence[str],
+    recorded: Collection[str],
     extras: Sequence[str],
     moves: Sequence[Move],
 ) -> None:
-    """Opens zoomed in on the first move, with that move's console, decoder and row unfolded."""
-    first = moves[0] if moves else Move(0, "x", 1)
+    """Opens on the first move made by key, or failing that the first move."""
+    move = min(moves, key=lambda move: not move.by_key, default=Move(0, "x", 1, device.has_key(1)))
     with file.open("w", encoding="utf-8", newline="\n") as stream:
         save: Any = GTKWSave(stream)
         save.dumpfile(str(vcd))
         save.savefile(str(file))
         save.size(*WINDOW)
-        _write_view(save, device, first, moves)
-        for number, (letter, move) in enumerate(zip(ascii_lowercase, moves, strict=False), 1):
-            print(f"[markername] {letter.upper()}{number}: {move.name}", file=stream)
+        _write_view(save, device, move, moves)
+        for letter, marked in zip(ascii_lowercase, moves, strict=False):
+            print(f"[markername] {letter.upper()}{marked.name}", file=stream)
         save.treeopen("tribit")
         save.signals_width(NAMES_WIDTH)
         save.sst_expanded(False)
 
-        shapes = device.simulation._wires
-        known = set(recorded)
-        groups = [*_groups(device, first), ("Added", False, [(p, p, "hex") for p in extras])]
-        for path in "clk", "move":
-            if path in known:
-                save.trace(f"tribit.{path}", alias=path, color="normal")
-        for title, closed, rows in groups:
-            if not (rows := [row for row in rows if row[0] in known]):
-                continue
-            with save.group(title, closed=closed):
-                for path, label, form in rows:
-                    wire = shapes[path]
-                    fields = {f"_{name}": field for name, field in wire.fields.items()}
-                    for suffix, part in (fields or {"": wire}).items():
-                        bits = f"[{part.width - 1}:0]" if part.width > 1 and not part.states else ""
-                        name = f"tribit.{path}{suffix}{bits}"
-                        save.trace(name, label + suffix, _colour(path), form)
+        for name in "clk", "move":
+            if name in recorded:
+                save.trace(f"tribit.{name}", name)
+        # GTKWave would cut a label at its last dot.
+        added = [Row(path, "/".join(path.split(".")[-2:]), form="hex") for path in extras]
+        for title, rows in (_story(device, move) | {"Added": added}).items():
+            if rows := [row for row in rows if row.path in recorded]:
+                save.blank(title)
+                _write_rows(save, device, rows)
+        for title, rows in _the_rest(device).items():
+            if rows := [row for row in rows if row.path in recorded]:
+                with save.group(title, closed=True):
+                    _write_rows(save, device, rows)
 
 
-def _write_view(save: Any, device: SimulatedDevice, first: Move, moves: Sequence[Move]) -> None:
-    timing = device.timing
-    frame_ns = 10e9 / timing.baud
-    if device.has_key(first.cell):
-        lead_ns = 2.2 * device.simulation.time_of(timing.debounce_cycles) + frame_ns
-    else:
-        lead_ns = 9 * frame_ns  # a command's length
-    pixels = WINDOW[0] - NAMES_WIDTH - 50
-    save.timestart(max(0, round(first.time_ns - lead_ns)))
+def _write_view(save: Any, device: SimulatedDevice, move: Move, moves: Sequence[Move]) -> None:
+    frame_ns = 10e9 / device.timing.baud
+    debounce_ns = device.simulation.time_of(device.timing.debounce_cycles + 4)
+    lead_ns = frame_ns + 2 * debounce_ns if move.by_key else 11 * frame_ns
+    save.timestart(max(0, round(move.time_ns - lead_ns)))
     # At zoom -z, GTKWave gives 200 pixels to 2^z ticks.
-    zoom = -math.log2(1.3 * lead_ns * 200 / pixels)
+    zoom = -math.log2(1.15 * lead_ns * 200 / (WINDOW[0] - NAMES_WIDTH - 70))
     markers = {letter: move.time_ns for letter, move in zip(ascii_lowercase, moves, strict=False)}
-    save.zoom_markers(zoom, first.time_ns, **markers)
+    save.zoom_markers(zoom, move.time_ns, **markers)
 
 
-def _colour(path: str) -> str:
-    words = set(path.replace(".", "_").split("_"))
-    if path.endswith("turn_o"):
-        return "normal"
-    return "yellow" if "x" in words else "blue" if "o" in words else "normal"
+def _write_rows(save: Any, device: SimulatedDevice, rows: list[Row]) -> None:
+    for row in rows:
+        wire = device.simulation._wire(row.path)
+        fields = {f"_{name}": field for name, field in wire.fields.items()}
+        for suffix, part in (fields or {"": wire}).items():
+            name = f"tribit.{row.path}{suffix}"
+            if part.width > 1 and not part.states:
+                name += f"[{part.width - 1}:0]"
+                name = name if row.bit is None else f"({part.width - 1 - row.bit}){name}"
+            cells = row.form == "cells"
+            save.trace(
+                name,
+                row.label + suffix.replace("_", " "),
+                COLOURS.get(row.seat, GTKWColor.normal),
+                "bin" if cells else row.form,
+                extraflags=GTKWFlag.reverse if cells else GTKWFlag(0),
+            )
 
 
-def _groups(device: SimulatedDevice, first: Move) -> Iterator[tuple[str, bool, list[Row]]]:
-    """Each group's title, whether it starts folded, and its rows."""
-    columns = device.geometry.columns
-    seat, other = first.seat, "o" if first.seat == "x" else "x"
-    row = (first.cell - 1) // columns + 1
+def _story(device: SimulatedDevice, move: Move) -> dict[str, list[Row]]:
+    seat, cell = move.seat, move.cell
+    above, column = divmod(cell - 1, device.geometry.columns)
+    row, output = above + 1, f"f{column + 1}"
+    permit = f"controller.active_row_{row}.row_permit"
+    triggers = f"controller.active_row_{row}.tri_bi_trigger"
 
-    def key(seat: str) -> list[Row]:
-        return [
-            (f"keys_{seat}", f"keys_{seat}", "bin"),
-            (f"console_{seat}.debounce.steady", "debounced", "bin"),
-            (f"console_{seat}.encoder.number", "key number", "dec"),
-        ]
-
-    def line(seat: str) -> list[Row]:
-        receiver = f"controller.serial_rx_{seat}"
-        return [
-            (f"controller.line_{seat}", f"line_{seat}", "bin"),
-            (f"{receiver}.fsm_state", "receiver", "hex"),
-            (f"{receiver}.valid", "byte received", "bin"),
-        ]
-
-    def decoder(seat: str, row: int) -> list[Row]:
-        block = f"controller.decoder_{seat}_{row}"
-        outputs = [
-            (f"{block}.f{f}", f"f{f} (cell {(row - 1) * columns + f})", "bin")
-            for f in range(1, columns + 1)
-        ]
-        return outputs if device.has_key(1) else [inside(row, "row_permit", f"select_{seat}")]
-
-    def inside(row: int, block: str, wire: str) -> Row:
-        return f"controller.active_row_{row}.{block}.{wire}", wire, "bin"
-
-    def permit(row: int) -> list[Row]:
-        return [inside(row, "row_permit", wire) for wire in ("set_x", "set_o")]
-
-    def trigger(row: int) -> list[Row]:
-        return [inside(row, "tri_bi_trigger", wire) for wire in ("cells_x", "cells_o")]
-
-    def pins(*names: str) -> list[Row]:
-        return [(name, name, "bin") for name in names]
-
-    host: list[Row] = [
-        *pins("host_rx"),
-        ("host_link.command_payload", "command", "dec"),
-        *pins("host_tx"),
-        ("host_link.reporter.text_payload", "next character", "ascii"),
+    key = [
+        Row(f"keys_{seat}", f"key {cell}", seat, bit=cell - 1),
+        Row(f"console_{seat}.debounce.steady", "debounced", seat, bit=cell - 1),
+        Row(f"console_{seat}.encoder.number", "number", seat, "dec"),
     ]
-    bus: list[Row] = [
-        ("controller.arbiter.bus_x", "bus_x", "dec"),
-        ("controller.arbiter.bus_o", "bus_o", "dec"),
-        ("controller.arbiter.fsm_state", "arbiter", "hex"),
-    ]
-    yield f"Key: console {seat.upper()}", False, key(seat)
-    yield "Serial line", False, line(seat) if device.has_key(1) else pins("host_rx")
-    yield "Bus", False, bus
-    yield f"Decoder: {seat.upper()}, row {row}", False, decoder(seat, row)
-    yield f"Permit: row {row}", False, permit(row)
-    yield f"Trigger: row {row}", False, trigger(row)
-    yield "Win", False, pins("cells_x", "cells_o", "turn_o", "x_wins", "o_wins", "draw")
-    yield "Host link", False, host
-    yield f"Console {other.upper()}", True, key(other) + line(other)
-    for number in range(1, device.geometry.rows + 1):
-        decoders = [
-            (path, f"{side}: {label}", form)
-            for side in "xo"
-            for path, label, form in decoder(side, number)
+    return {
+        f"Key, console {seat.upper()}": key if move.by_key else [],
+        "Serial line": _console_line(seat) if move.by_key else _host_in(),
+        "Bus": [
+            *(Row(f"controller.arbiter.bus_{side}", f"bus_{side}", side, "dec") for side in "xo"),
+            Row("controller.arbiter.fsm_state", "arbiter", form="hex"),
+        ],
+        f"Decoder, row {row}": [Row(f"controller.decoder_{seat}_{row}.{output}", output, seat)],
+        f"Permit, cell {cell}": [Row(f"{permit}.set_{seat}", f"set_{seat}", seat, bit=column)],
+        f"Trigger, cell {cell}": [Row(f"{triggers}.cells_{seat}", seat, seat, bit=column)],
+        "Win": [
+            Row("cells_x", "cells_x", "x"),
+            Row("cells_o", "cells_o", "o"),
+            Row("turn_o", "turn_o"),
+            Row("x_wins", "x_wins", "x"),
+            Row("o_wins", "o_wins", "o"),
+            Row("draw", "draw"),
+        ],
+        "Host link": [
+            *(_host_in() if move.by_key else ()),
+            Row("host_tx", "host_tx"),
+            Row("host_link.reporter.text_payload", "next to send", form="ascii"),
+        ],
+    }
+
+
+def _the_rest(device: SimulatedDevice) -> dict[str, list[Row]]:
+    """The same path for every other move, to go in folded groups."""
+    groups: dict[str, list[Row]] = {}
+    for seat in "xo":
+        keys = Row(f"keys_{seat}", f"keys_{seat}", seat)
+        steady = Row(f"console_{seat}.debounce.steady", "debounced", seat)
+        groups[f"Console {seat.upper()}"] = [keys, steady, *_console_line(seat)]
+    wires = ("select", "row_permit"), ("set", "row_permit"), ("cells", "tri_bi_trigger")
+    for row in range(1, device.geometry.rows + 1):
+        groups[f"Row {row}"] = [
+            Row(f"controller.active_row_{row}.{block}.{wire}_{seat}", f"{wire}_{seat}", seat)
+            for wire, block in wires
+            for seat in "xo"
         ]
-        yield f"Row {number}", True, decoders + permit(number) + trigger(number)
+    return groups
+
+
+def _console_line(seat: str) -> list[Row]:
+    return [
+        Row(f"controller.line_{seat}", f"line_{seat}", seat),
+        Row(f"controller.serial_rx_{seat}.fsm_state", "receiver", seat, "hex"),
+    ]
+
+
+def _host_in() -> list[Row]:
+    return [
+        Row("host_rx", "host_rx"),
+        Row("host_link.command_parser.fsm_state", "parser", form="hex"),
+    ]

@@ -12,7 +12,7 @@ from .story import MARKERS, Move, write_story
 from .trace import Trace
 
 INNER_WIRES = ("controller.over", "controller.accepted", "controller.win_logic.lines_?")
-LARGE_FIELD_OMITS = ("*.bi_trigger_*", "*.decoder_*", "host_link.*.*")
+LARGE_FIELD_OMITS = ("*.bi_trigger_*", "*.decoder_*.x*", "host_link.*.*")
 SERIAL_LINES = ("host_rx", "host_tx", "controller.line_?")
 
 
@@ -51,23 +51,30 @@ class Waveform(Trace):
         self.save_file = None if wires_only else self.file.with_suffix(".gtkw")
         self._moves: list[Move] = []
         self._marks = {pin: device.simulation.get(pin) for pin in ("cells_x", "cells_o")}
+        self._last_key = "", 0
         if not wires_only:
             self._label = self._add_label("move")
             device.simulation.watch(self._marks, self._marks_changed)
+            device.simulation.watch(device.simulation.paths("keys_?"), self._key_moved)
 
     def close(self) -> None:
         self._simulation.unwatch(self._marks_changed)
+        self._simulation.unwatch(self._key_moved)
         super().close()
         if self.save_file:
-            rows = ["clk"] * self._with_clock + ["move", *self._paths]
+            rows = {*["clk"] * self._with_clock, "move", *self._paths}
             write_story(self.save_file, self.file, self._device, rows, self._extras, self._moves)
+
+    def _key_moved(self, cycle: int, pin: str, keys: int) -> None:
+        self._last_key = pin[-1], keys.bit_length() or self._last_key[1]
 
     def _marks_changed(self, cycle: int, pin: str, marks: int) -> None:
         added, self._marks[pin] = marks & ~self._marks[pin], marks
         if not added:
             self._label(cycle, "-")
             return
-        move = Move(self._time(cycle), pin[-1], added.bit_length())
+        mark = pin[-1], added.bit_length()
+        move = Move(self._time(cycle), *mark, by_key=mark == self._last_key)
         self._label(cycle, move.name)
         if len(self._moves) < MARKERS:
             self._moves.append(move)

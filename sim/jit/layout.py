@@ -15,6 +15,14 @@ def split(value: int, width: int) -> list[int]:
     return [value >> 64 * word & mask(64) for word in range(words_for(width))]
 
 
+def fetch(words: "array[int]", offset: int, width: int) -> int:
+    return int.from_bytes(words[offset : offset + words_for(width)].tobytes(), "little")
+
+
+def put(words: "array[int]", offset: int, width: int, value: int) -> None:
+    words[offset : offset + words_for(width)] = array("Q", split(value, width))
+
+
 class Layout:
     def __init__(self, reserved: int = 0) -> None:
         self.size = reserved

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...netlist.graph import Node, cone
 
-MIN_NODES = 32
+MIN_NODES = 20
 """Below this, a piece costs more to schedule than to run."""
 MAX_NODES = 250
 """Above this, LLVM's time for one function grows faster than its size."""

@@ -47,4 +47,4 @@ def _target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(opt=1, jit=True)
+    return target.create_target_machine(opt=2, jit=True)

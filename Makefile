@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+EXTRAS := bench,dev
+
+.PHONY: all run test test-slow lint bench clean
+
+all: .venv/all.done
+
+run: .venv/base.done
+	@mkdir -p build
+	$(BIN)/tribit sim --timing lab --vcd build/game.vcd --clock
+
+test: .venv/all.done
+	$(BIN)/python -m pytest -q -n auto
+
+test-slow: .venv/all.done
+	$(BIN)/python -m pytest -q -n auto -m slow
+
+lint: .venv/all.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+
+bench: .venv/all.done
+	$(BIN)/python benchmarks/speed.py
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Tribit needs Python 3.11 or later: try make PYTHON=python3.12')"
+	$(PYTHON) -m venv .venv
+
+.venv/base.done: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+.venv/all.done: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --editable ".[$(EXTRAS)]"
+	@touch $@ .venv/base.done

@@ -1,0 +1,17 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
+
+
+@pytest.mark.slow
+def test_the_peers_agree_with_us(tool):
+    """On a short run. The speeds are not tested: `make bench` reports them."""
+    tool("verilator"), tool("g++")
+    options = "--cases", "board", "--scale", "0.05", "--repeats", "1"
+    report = subprocess.check_output([sys.executable, BENCHMARKS / "speed.py", *options], text=True)
+    assert "all agree" in report
+    assert all(f"\n{peer} " in report for peer in ("verilator", "cxxrtl", "amaranth"))

@@ -1,0 +1,52 @@
+"""Runs the manual's examples, a page at a time, in an empty folder.
+
+A `console` block's commands must print what it shows, with `...` for anything. An `sh` block's
+`tribit` commands must succeed. A `python` block is run, or saved if it starts with a file's name.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from support.commands import tribit
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def run_command(line):
+    outcome = tribit(*shlex.split(line, comments=True)[1:])
+    assert outcome.status == 0, (line, outcome.err)
+    return outcome.out + outcome.err
+
+
+@pages
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"^```(sh|console|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    assert blocks
+    for kind, text in blocks:
+        if name := re.match(r"# (\w+\.(py|toml))\n", text):
+            Path(name[1]).write_text(text, encoding="utf-8")
+        elif kind == "python":
+            exec(compile(text, page.name, "exec"), {"__name__": "example"})
+        elif kind == "sh":
+            for line in re.findall(r"^tribit .*", text, re.M):
+                run_command(line)
+        else:
+            for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+                printed, loosely = (
+                    run_command(line),
+                    doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE,
+                )
+                assert doctest.OutputChecker().check_output(shown, printed, loosely), printed
+
+
+@pages
+def test_links(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
