@@ -15,6 +15,7 @@ from support.commands import tribit
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -39,11 +40,8 @@ def test_examples(page, tmp_path, monkeypatch):
                 run_command(line)
         else:
             for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-                printed, loosely = (
-                    run_command(line),
-                    doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE,
-                )
-                assert doctest.OutputChecker().check_output(shown, printed, loosely), printed
+                printed = run_command(line)
+                assert doctest.OutputChecker().check_output(shown, printed, LOOSELY), printed
 
 
 @pages

@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 
 import pytest
@@ -189,9 +190,11 @@ def test_memory_does_not_grow_with_a_traced_run(tmp_path):
             device.line.write(b"X5\nN\n")
             device.simulation.run(4e6)
             device.line.read(0)
+        waveform._file.flush()  # or its buffer, full or empty by chance, would count
+        gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
-    with Waveform(device, tmp_path / "long.vcd"):
+    with Waveform(device, tmp_path / "long.vcd") as waveform:
         held_after(30)
         tracemalloc.start()
         try:
