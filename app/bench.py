@@ -36,13 +36,21 @@ def bench(
     use: list[str] | None,
     seed: int | None,
     recording: Recording,
+    chip_player: bool,
 ) -> Iterator[SimulatedDevice]:
     """The waveform is finished however the run ends, since a failure is what it helps with."""
     check_size(geometry)
     vcd, waveform = recording.vcd, None
     try:
         with working(lambda: f"Building the {geometry.name} device"):
-            device = SimulatedDevice(geometry, timing, backend=backend, use=_uses(use), seed=seed)
+            device = SimulatedDevice(
+                geometry,
+                timing,
+                chip_player=chip_player,
+                backend=backend,
+                use=_uses(use),
+                seed=seed,
+            )
             if recording.view and not vcd:
                 vcd = Path(tempfile.mkdtemp(prefix="tribit-")) / "game.vcd"
             if vcd:

@@ -16,6 +16,7 @@ def emulate(
         Option(metavar="PORT", min=0, max=65535, help="Use TCP on 127.0.0.1; 0 picks a free port."),
     ] = None,
     game: opt.Game = "3x3",
+    chip_player: opt.ChipPlayer = False,
     timing: opt.Timing = opt.TimingName.board,
     use: opt.Use = None,
     vcd: opt.Vcd = None,
@@ -35,7 +36,7 @@ def emulate(
     with (
         suppress(KeyboardInterrupt),
         closing(open_port(listen)) as port,
-        bench(geometry, timing, "jit", use, 0, recording) as device,
+        bench(geometry, timing, "jit", use, 0, recording, chip_player) as device,
     ):
         print(port.name, flush=True)
         notice(f"The {geometry.name} device is ready: tribit play --port {port.name}")

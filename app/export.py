@@ -32,6 +32,7 @@ def export(
     clock_hz: Annotated[int | None, Option(help="Default: 12000000.")] = None,
     baud: Annotated[int | None, Option(help="Default: 115200.")] = None,
     debounce_us: Annotated[float | None, Option(help="Default: 10000.")] = None,
+    chip_player: opt.ChipPlayer = False,
 ) -> None:
     """Write the circuit, or one block of it, as HDL, and print the file's name."""
     from ..engine import Geometry
@@ -41,7 +42,7 @@ def export(
 
     given = {"clock_hz": clock_hz, "baud": baud, "debounce_us": debounce_us}
     chosen = replace(Timing.named(timing), **{k: v for k, v in given.items() if v is not None})
-    kind = find_kind(block, Geometry.parse(game), chosen)
+    kind = find_kind(block, Geometry.parse(game), chosen, chip_player)
     if output.exists() and not output.is_dir():
         raise NotADirectoryError(f"{output} is a file, and -o takes a folder")
     output.mkdir(parents=True, exist_ok=True)

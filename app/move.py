@@ -30,10 +30,11 @@ def move(
     as_json: opt.Json = False,
 ) -> None:
     """Print the move that a player would make."""
-    from ..engine import Geometry, InputError, Position, make_player, parse_moves, parse_position
+    from ..engine import Geometry, InputError, Position, parse_moves, parse_position
+    from .players import make_program
 
     geometry = Geometry.parse(game)
-    program = make_player(player, geometry, seed)
+    program = make_program(player, geometry, seed)
     if seconds is not None and not seconds > 0:
         raise InputError(f"--time must be above 0, not {seconds:g}")
     if position is not None and moves is not None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-PROGRAMS = "pro, amateur, novice, random or perfect"
+PROGRAMS = "pro, amateur, novice, random, perfect or chip"
 DEVICE, WAVEFORM = "Simulated device", "Waveform"
 
 
@@ -27,6 +27,7 @@ SeatX = Annotated[str, Option("--x", metavar="PLAYER", help=f"Who plays X: human
 SeatO = Annotated[str, Option("--o", metavar="PLAYER", help="Who plays O.")]
 Seed = Annotated[int | None, Option("--seed", help="Fixes every random choice.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+ChipPlayer = Annotated[bool, Option("--chip-player", help="Include the on-chip player.")]
 
 Backend = Annotated[
     BackendName,

@@ -37,7 +37,7 @@ def play(
 ) -> None:
     """Play in the terminal, on the simulated device or a real one."""
     from ..engine import Client, Geometry, InputError, SerialPipe
-    from ..engine.players import make_seats
+    from ..engine.players import CHIP, make_seats
     from .table import Table, typed_lines, typed_lines_or_keys
 
     geometry = Geometry.parse(game or "3x3")
@@ -61,6 +61,6 @@ def play(
     if baud:
         raise InputError("--baud sets the speed of a --port, and there is none")
     recording = Recording(vcd, clock, signals, wires, view)
-    with bench(geometry, timing, backend, use, seed, recording) as device:
+    with bench(geometry, timing, backend, use, seed, recording, CHIP in seats.values()) as device:
         client = Client(device.line)
         Table(client, seats, partial(enter_move, device, client), typed_lines(), scores).play()

@@ -38,7 +38,7 @@ def sim(
     A human seat presses its console's keys. A program sends its moves over the serial line.
     """
     from ..engine import Geometry, InputError, parse_moves
-    from ..engine.players import make_seats
+    from ..engine.players import CHIP, HUMAN, make_seats
     from ..engine.protocol import check_cell
     from ..sim import play_game
     from .bench import Recording, bench
@@ -47,7 +47,7 @@ def sim(
     geometry = Geometry.parse(game)
     seats = make_seats(x, o, geometry, seed)
     presses = None if moves is None else [check_cell(c) for c in parse_moves(moves, geometry)]
-    if presses and all(seats.values()):
+    if presses and HUMAN not in seats.values():
         raise InputError("--moves are the human seats' presses, and neither seat is human")
     names = {"X": x, "O": o}
     recording = Recording(vcd, clock, signals, wires, view)
@@ -56,7 +56,7 @@ def sim(
     answer = sys.stdout
     with (
         redirect_stdout(sys.stderr if as_json else answer),
-        bench(geometry, timing, backend, use, seed, recording) as device,
+        bench(geometry, timing, backend, use, seed, recording, CHIP in seats.values()) as device,
     ):
         simulation = device.simulation
         if not as_json:
@@ -65,8 +65,8 @@ def sim(
         with working(lambda: f"Simulating: cycle {simulation.cycle:,}"):
             played = play_game(
                 device,
-                seats["X"] or "human",
-                seats["O"] or "human",
+                seats["X"],
+                seats["O"],
                 moves=None if presses is None else unused,
                 seed=seed,
                 on_turn=None if as_json else lambda turn: _narrate(device, turn, names[turn.seat]),
@@ -93,7 +93,8 @@ def _narrate(device: "SimulatedDevice", turn: "Turn", player: str) -> None:
     from .field import refusal
 
     report = turn.report
-    way = f"key on console {turn.seat}" if report.source == "K" else f"{player}, serial line"
+    ways = {"K": f"key on console {turn.seat}", "C": "the on-chip player"}
+    way = ways.get(report.source, f"{player}, serial line")
     line = report.line if len(report.line) <= 32 else f"{report.line[:14]} ~ {report.line[-14:]}"
     if report.reason:
         line += f"  refused: {refusal(turn.cell, report.reason, report.position)}"

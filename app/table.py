@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ..engine import Client, InputError, Player, Position, Report, make_player
 from ..engine.notation import parse_cell
+from ..engine.players import CHIP, HUMAN, Occupant
 from ..engine.protocol import require_progress
 from ..engine.rules import Seat
 from .field import ending, refusal, show_field
@@ -46,7 +47,7 @@ class Table:
     def __init__(
         self,
         client: Client,
-        seats: dict[Seat, Player | None],
+        seats: dict[Seat, Occupant],
         enter: Callable[[int], Report | None],
         inputs: Iterator[str | Report],
         scores: bool,
@@ -64,11 +65,15 @@ class Table:
                 client.new_game()
             elif client.moves:
                 print("Carrying on with the game that the device holds. Type new to start again.")
-            if not all(self._seats.values()):
+            if HUMAN in self._seats.values():
                 print(HELP)
             while client.position.legal_moves():
-                if program := self._seats[client.position.to_move]:
-                    self._program_moves(program)
+                seat = client.position.to_move
+                if isinstance(occupant := self._seats[seat], Player):
+                    self._program_moves(occupant)
+                elif occupant == CHIP:
+                    for cell in client.let_chip_move():
+                        print(f"{seat} plays {cell}.")
                 elif not self._person_moves():
                     return
             show_field(client.position)
@@ -138,5 +143,7 @@ class Table:
             print(f"The device refused a key ({report.reason}).")
         elif report.is_new_game:
             print("New game.")
+        elif report.source == "C":
+            print(f"The chip plays {self._client.moves[-1]}.")
         elif report.verdict == "+":
             print(f"Key {self._client.moves[-1]} was pressed.")

@@ -8,6 +8,8 @@ from .record import Record
 from .rules import EMPTY, Position, Seat
 
 ATTEMPTS = 3
+THINKING_TIME = 0.05
+"""Seconds that the on-chip player may take, on the largest field with a slow clock."""
 
 
 class _LostStep(Exception):
@@ -28,6 +30,7 @@ class Client:
         self._heard = 0
         self._geometry: Geometry | None = None
         self._restarted_by_key = False
+        self._chip_reports: dict[int, Report] = {}
 
         identity = self._resynchronise("I")
         assert isinstance(identity, Identity)
@@ -101,6 +104,27 @@ class Client:
                 return Report("H", "+", self.position)
         raise self._failure()
 
+    def let_chip_move(self) -> dict[int, Report]:
+        """Give the on-chip player the side to move, for one turn.
+
+        Returns each cell that the side marked, with its report.
+        """
+        before = self.position
+        self._chip_reports.clear()
+        self._give_seat(f"A{before.to_move}")
+        while self.position == before and self.wait(self._patience() + THINKING_TIME):
+            pass
+        self._give_seat("A-")
+        if self.position == before:
+            raise DeviceError("timed out: the on-chip player did not move")
+        added = [cell for cell in self.moves if before.cells[cell - 1] == EMPTY]
+        unheard = Report("C", "+", self.position)
+        return {
+            cell: self._chip_reports.get(cell, unheard)
+            for cell in added
+            if self._marked(cell, before.to_move)
+        }
+
     def wait(self, timeout: float) -> Report | None:
         """The next report that the host did not ask for, such as a key press, or ``None``.
 
@@ -115,6 +139,15 @@ class Client:
         state = self._resynchronise("?")
         assert isinstance(state, Report)
         return state
+
+    def _give_seat(self, command: str) -> None:
+        for _ in range(ATTEMPTS):
+            try:
+                self._ask(command)
+                return
+            except _LostStep:
+                self._resynchronise("?")
+        raise DeviceError(f"the device refuses {command}: it was built with no on-chip player")
 
     def _marked(self, cell: int, seat: Seat) -> bool:
         return cell > 0 and self.position.cells[cell - 1 : cell] == seat
@@ -149,6 +182,8 @@ class Client:
         if isinstance(message, Report):
             self._record.follow(message.position)
             self._restarted_by_key |= message.source == "K" and message.is_new_game
+            if message.source == "C" and self._record.moves:
+                self._chip_reports[self._record.moves[-1]] = message
         return message
 
     def _resynchronise(self, question: str) -> Report | Identity:

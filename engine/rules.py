@@ -36,6 +36,10 @@ class Position:
     def over(self) -> bool:
         return self.result != "unfinished"
 
+    def marks(self, seat: Seat) -> int:
+        """That seat's cells as bits, cell 1 the lowest, as on the device's pins."""
+        return sum(1 << index for index, mark in enumerate(self.cells) if mark == seat)
+
     def legal_moves(self) -> list[int]:
         if self.over:
             return []

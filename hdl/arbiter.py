@@ -8,7 +8,7 @@ from .messages import OUTCOME, Action, Source, Verdict, command_layout
 class Arbiter(Component):
     """Picks one waiting request, puts it to the field, and says what became of it.
 
-    The new-game key comes first, then console X, console O and the host.
+    The new-game key comes first, then console X, console O, the host and the on-chip player.
 
         IDLE    take a request, and put its number on that player's bus
         JUDGE   one clock, in which the rows accept the move or do not
@@ -17,12 +17,18 @@ class Arbiter(Component):
 
     The rows alone decide whether a move counts. The arbiter only names the reason for a refusal.
     The number stays on the bus during the report, where a waveform shows it.
+
+    With an on-chip player, ``given_x`` and ``given_o`` hold the seat that the host has given it.
     """
 
     key_new: Signal
     press_x: stream.Interface
     press_o: stream.Interface
     command: stream.Interface
+    chip_cell: Signal
+    chip_done: Signal
+    given_x: Signal
+    given_o: Signal
     accepted: Signal
     over: Signal
     turn_o: Signal
@@ -31,15 +37,17 @@ class Arbiter(Component):
     clear: Signal
     outcome: stream.Interface
 
-    def __init__(self, cells: int = 9) -> None:
-        self.cells = cells
+    def __init__(self, cells: int = 9, chip_player: bool = False) -> None:
+        self.cells, self.chip_player = cells, chip_player
         width = cells.bit_length()
+        chip = {"chip_cell": In(width), "chip_done": In(1), "given_x": Out(1), "given_o": Out(1)}
         super().__init__(
             {
                 "key_new": In(1),
                 "press_x": In(stream.Signature(width)),
                 "press_o": In(stream.Signature(width)),
                 "command": In(stream.Signature(command_layout(cells))),
+                **(chip if chip_player else {}),
                 "accepted": In(1),
                 "over": In(1),
                 "turn_o": In(1),
@@ -99,9 +107,25 @@ class Arbiter(Component):
                         with m.Case(Action.IDENTIFY):
                             m.d.sync += outcome.verdict.eq(Verdict.IDENTITY)
                             m.next = "REPORT"
+                        if self.chip_player:
+                            with m.Case(Action.AUTO_X, Action.AUTO_O, Action.AUTO_NONE):
+                                m.d.sync += [
+                                    self.given_x.eq(command.action == Action.AUTO_X),
+                                    self.given_o.eq(command.action == Action.AUTO_O),
+                                    outcome.verdict.eq(Verdict.DONE),
+                                ]
+                                m.next = "REPORT"
                         with m.Default():
                             m.d.sync += outcome.verdict.eq(Verdict.MALFORMED)
                             m.next = "REPORT"
+                if self.chip_player:
+                    with m.Elif(self.chip_done):
+                        m.d.sync += [
+                            outcome.source.eq(Source.CHIP),
+                            number.eq(self.chip_cell),
+                            mover_o.eq(self.turn_o),
+                        ]
+                        m.next = "JUDGE"
 
             with m.State("JUDGE"):
                 with m.If(self.accepted):

@@ -10,6 +10,9 @@ from ..engine.geometry import Geometry
 from .active_row import ActiveRow
 from .arbiter import Arbiter
 from .bi_trigger import BiTrigger
+from .chip_heuristic import ChipHeuristic
+from .chip_player import ChipPlayer
+from .chip_rules import FIELD, ChipRules
 from .command_parser import CommandParser
 from .command_queue import CommandQueue
 from .console import Console
@@ -50,7 +53,9 @@ class Kind:
         )
 
 
-def catalogue(geometry: Geometry, timing: Timing) -> dict[str, list[Kind]]:
+def catalogue(
+    geometry: Geometry, timing: Timing, chip_player: bool = False
+) -> dict[str, list[Kind]]:
     """Every kind of every block in this device."""
     check_size(geometry)
     cells, columns, width = geometry.cells, geometry.columns, geometry.cells.bit_length()
@@ -66,7 +71,8 @@ def catalogue(geometry: Geometry, timing: Timing) -> dict[str, list[Kind]]:
             for number, parameters in enumerate(kinds, 1)
         ]
 
-    add("tribit", Tribit, {"geometry": geometry, "timing": timing})
+    chip = {"chip_player": chip_player}
+    add("tribit", Tribit, {"geometry": geometry, "timing": timing, **chip})
     if has_keys:
         add("console", Console, {"cells": cells, "divisor": divisor, "debounce_cycles": cycles})
         add("encoder", Encoder, {"cells": cells})
@@ -74,8 +80,8 @@ def catalogue(geometry: Geometry, timing: Timing) -> dict[str, list[Kind]]:
     add("debounce", Debounce, *({"width": keys, "cycles": cycles} for keys in key_groups))
     add("serial_tx", SerialTx, {"divisor": divisor})
     add("serial_rx", SerialRx, {"divisor": divisor})
-    add("controller", Controller, {"geometry": geometry, "divisor": divisor})
-    add("arbiter", Arbiter, {"cells": cells})
+    add("controller", Controller, {"geometry": geometry, "divisor": divisor, **chip})
+    add("arbiter", Arbiter, {"cells": cells, **chip})
     rows = range(1, geometry.rows + 1)
     add("decoder", Decoder, *({"row": row, "columns": columns, "width": width} for row in rows))
     add("active_row", ActiveRow, {"columns": columns})
@@ -89,12 +95,23 @@ def catalogue(geometry: Geometry, timing: Timing) -> dict[str, list[Kind]]:
     add("command_parser", CommandParser, {"cells": cells})
     add("command_queue", CommandQueue, {"cells": cells})
     add("reporter", Reporter, {"geometry": geometry})
+    if chip_player:
+        add("chip_player", ChipPlayer, {"geometry": geometry})
+        if geometry == FIELD:
+            add("chip_rules", ChipRules, {})
+        else:
+            add("chip_heuristic", ChipHeuristic, {"geometry": geometry})
     return found
 
 
-def find_kind(block: str, geometry: Geometry, timing: Timing) -> Kind:
+def is_of_chip_player(block: str) -> bool:
+    """Naming one of the on-chip player's blocks asks for a device that has it."""
+    return block.strip().lower().startswith("chip")
+
+
+def find_kind(block: str, geometry: Geometry, timing: Timing, chip_player: bool = False) -> Kind:
     """Look up ``encoder`` or ``decoder:2``. A bare name means the first kind."""
-    blocks = catalogue(geometry, timing)
+    blocks = catalogue(geometry, timing, chip_player or is_of_chip_player(block))
     spelled = block.strip().lower().replace("-", "_")
     match = re.fullmatch(r"([a-z_]+?)(?:[:_]([0-9]{1,9}))?", spelled)
     if not match or match[1] not in blocks:

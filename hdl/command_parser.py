@@ -10,7 +10,7 @@ CR, LF = 0x0D, 0x0A
 class CommandParser(Component):
     """Reads the host's text a byte at a time, and gives one command for each whole line.
 
-        line = ["$"] ("X" digits | "O" digits | "N" | "?" | "I") ["*" hex hex]
+        line = ["$"] ("X" digits | "O" digits | "N" | "?" | "I" | "AX" | "AO" | "A-") ["*" hex hex]
 
     Letters may be in either case and spaces are skipped. The checksum is the XOR of every byte
     before the ``*``, and a line that starts with ``$`` must have one.
@@ -90,6 +90,8 @@ class CommandParser(Component):
                 m.d.sync += action.eq(Action.IDENTIFY)
             with m.Elif(character == ord("?")):
                 m.d.sync += action.eq(Action.REPORT)
+            with m.Elif(upper == ord("A")):
+                m.next = "SEAT"
             with m.Else():
                 m.next = "BAD"
 
@@ -105,6 +107,19 @@ class CommandParser(Component):
             with m.State("LETTER"):
                 with m.If(symbol):
                     read_letter()
+                finish_character()
+
+            with m.State("SEAT"):
+                with m.If(symbol):
+                    m.next = "ARGUMENT"
+                    with m.If(upper == ord("X")):
+                        m.d.sync += action.eq(Action.AUTO_X)
+                    with m.Elif(upper == ord("O")):
+                        m.d.sync += action.eq(Action.AUTO_O)
+                    with m.Elif(character == ord("-")):
+                        m.d.sync += action.eq(Action.AUTO_NONE)
+                    with m.Else():
+                        m.next = "BAD"
                 finish_character()
 
             with m.State("ARGUMENT"):
@@ -141,11 +156,11 @@ class CommandParser(Component):
             with m.State("BAD"):
                 finish_character()
 
-        before_star = fsm.ongoing("EMPTY") | fsm.ongoing("LETTER") | fsm.ongoing("ARGUMENT")
+        after_star = fsm.ongoing("SUM_HIGH") | fsm.ongoing("SUM_LOW")
         with m.If(self.valid & is_end):
             m.d.comb += self.done.eq(~fsm.ongoing("EMPTY"))
             m.d.sync += [r.eq(0) for r in (number, too_large, digits, checksum, needs_checksum)]
-        with m.Elif(self.valid & before_star & (character != ord("*"))):
+        with m.Elif(self.valid & ~after_star & (character != ord("*"))):
             m.d.sync += checksum.eq(checksum ^ character)
 
         m.d.comb += [

@@ -1,6 +1,7 @@
+from itertools import pairwise
+
 from amaranth import Module, Signal
 from amaranth.lib import data, stream
-from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import Component, In, Out
 
 from .messages import Action, command_layout
@@ -10,6 +11,11 @@ DEPTH = 12
 
 class CommandQueue(Component):
     """Holds twelve parsed commands, since a report takes longer to send than a command.
+
+        parsed --> place 1 --> place 2 --> … --> place 12 --> command
+
+    As in a queue of people, a command steps forward whenever the place ahead is empty. That
+    needs no addresses and no multiplexers, only a flag for each place.
 
     A serial line cannot be told to wait. A command that finds the queue full is dropped whole,
     and as soon as there is room one ``MALFORMED`` takes the place of all that were dropped.
@@ -28,20 +34,25 @@ class CommandQueue(Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        entry = Signal(command_layout(self.cells))
-        m.submodules.fifo = fifo = SyncFIFO(width=len(entry.as_value()), depth=DEPTH)
+        layout = command_layout(self.cells)
+        places = [Signal(layout, name=f"place_{n + 1}", reset_less=True) for n in range(DEPTH)]
+        empty = Signal(DEPTH, init=(1 << DEPTH) - 1)
 
         overrun = Signal()
-        m.d.comb += entry.eq(self.parsed)
-        with m.If(overrun):
-            m.d.comb += entry.action.eq(Action.MALFORMED)
-        m.d.sync += overrun.eq(fifo.w_en & ~fifo.w_rdy)
+        arriving = self.push | overrun
+        m.d.sync += overrun.eq(arriving & ~empty[0])
+        with m.If(arriving & empty[0]):
+            m.d.sync += [places[0].eq(self.parsed), empty[0].eq(0)]
+            with m.If(overrun):
+                m.d.sync += places[0].action.eq(Action.MALFORMED)
 
-        m.d.comb += [
-            fifo.w_data.eq(entry),
-            fifo.w_en.eq(self.push | overrun),
-            self.command.payload.eq(fifo.r_data),
-            self.command.valid.eq(fifo.r_rdy),
-            fifo.r_en.eq(self.command.ready),
-        ]
+        for behind, ahead in pairwise(range(DEPTH)):
+            with m.If(empty[ahead]):
+                m.d.sync += places[ahead].eq(places[behind])
+                with m.If(~empty[behind]):
+                    m.d.sync += [empty[ahead].eq(0), empty[behind].eq(1)]
+
+        m.d.comb += [self.command.payload.eq(places[-1]), self.command.valid.eq(~empty[-1])]
+        with m.If(self.command.valid & self.command.ready):
+            m.d.sync += empty[-1].eq(1)
         return m

@@ -1,10 +1,11 @@
-from amaranth import Cat, Module, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import stream
 from amaranth.lib.wiring import Component, In, Out, connect, flipped
 
 from ..engine.geometry import Geometry
 from .active_row import ActiveRow
 from .arbiter import Arbiter
+from .chip_player import ChipPlayer
 from .decoder import Decoder
 from .limits import MAX_KEYS
 from .messages import OUTCOME, command_layout
@@ -19,7 +20,7 @@ class Controller(Component):
 
         line_x -> serial_rx -> press_buffer -+          +-> bus_x -> decoders -+
         line_o -> serial_rx -> press_buffer -+- arbiter +-> bus_o -> decoders -+-> active rows
-        key_new, command --------------------+     |                                    |
+        key_new, command, chip_player -------+     |                                    |
                                                 outcome                    turn, win_logic
 
     Each player has a bus, and on it one decoder for each row. Host moves travel on the same buses
@@ -30,6 +31,8 @@ class Controller(Component):
     line_x: Signal
     line_o: Signal
     key_new: Signal
+    auto_x: Signal
+    auto_o: Signal
     command: stream.Interface
     outcome: stream.Interface
     cells_x: Signal
@@ -39,14 +42,18 @@ class Controller(Component):
     o_wins: Signal
     draw: Signal
 
-    def __init__(self, geometry: Geometry | str = "3x3", divisor: int = 8) -> None:
+    def __init__(
+        self, geometry: Geometry | str = "3x3", divisor: int = 8, chip_player: bool = False
+    ) -> None:
         self.geometry, self.divisor = Geometry.parse(geometry), divisor
+        self.chip_player = chip_player
         cells = self.geometry.cells
         consoles = {"line_x": In(1, init=1), "line_o": In(1, init=1)}
         super().__init__(
             {
                 **(consoles if cells <= MAX_KEYS else {}),
                 "key_new": In(1),
+                **({"auto_x": In(1), "auto_o": In(1)} if chip_player else {}),
                 "command": In(stream.Signature(command_layout(cells))),
                 "outcome": Out(stream.Signature(OUTCOME)),
                 "cells_x": Out(cells),
@@ -64,7 +71,7 @@ class Controller(Component):
         width = cells.bit_length()
 
         # Requests go in, and one at a time comes out on a bus.
-        m.submodules.arbiter = arbiter = Arbiter(cells)
+        m.submodules.arbiter = arbiter = Arbiter(cells, self.chip_player)
         connect(m, flipped(self.command), arbiter.command)
         connect(m, arbiter.outcome, flipped(self.outcome))
         m.d.comb += arbiter.key_new.eq(self.key_new)
@@ -121,4 +128,19 @@ class Controller(Component):
             arbiter.over.eq(over),
             arbiter.turn_o.eq(self.turn_o),
         ]
+
+        # The on-chip player thinks when the turn is its own, and afresh if the field changes.
+        if self.chip_player:
+            m.submodules.chip_player = chip = ChipPlayer(self.geometry)
+            its_turn = Mux(
+                self.turn_o, self.auto_o | arbiter.given_o, self.auto_x | arbiter.given_x
+            )
+            m.d.comb += [
+                chip.cells_x.eq(self.cells_x),
+                chip.cells_o.eq(self.cells_o),
+                chip.turn_o.eq(self.turn_o),
+                chip.think.eq(its_turn & ~over & ~accepted & ~arbiter.clear),
+                arbiter.chip_cell.eq(chip.cell),
+                arbiter.chip_done.eq(chip.done),
+            ]
         return m

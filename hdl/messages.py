@@ -3,7 +3,7 @@
 from amaranth.lib import data, enum
 
 
-class Action(enum.Enum, shape=3):
+class Action(enum.Enum, shape=4):
     """What a line from the host asks for."""
 
     MALFORMED = 0
@@ -12,13 +12,17 @@ class Action(enum.Enum, shape=3):
     NEW_GAME = 3
     REPORT = 4
     IDENTIFY = 5
+    AUTO_X = 6
+    AUTO_O = 7
+    AUTO_NONE = 8
 
 
-class Source(enum.Enum, shape=1):
+class Source(enum.Enum, shape=2):
     """Where a request came from."""
 
     HOST = 0
     KEYS = 1
+    CHIP = 2
 
 
 class Verdict(enum.Enum, shape=3):

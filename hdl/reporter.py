@@ -94,6 +94,8 @@ class Reporter(Component):
             with m.State("SOURCE"):
                 with m.If(outcome.source == Source.KEYS):
                     say("K")
+                with m.Elif(outcome.source == Source.CHIP):
+                    say("C")
                 with m.Else():
                     say("H")
                 then("VERDICT")

@@ -1,4 +1,5 @@
 from amaranth import Module, Signal
+from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import Component, In, Out, connect
 
 from ..engine.geometry import Geometry
@@ -6,7 +7,7 @@ from .console import Console
 from .controller import Controller
 from .debounce import Debounce
 from .host_link import HostLink
-from .limits import MAX_KEYS, check_size
+from .limits import MAX_KEYS, check_chip_player, check_size
 from .timing import Timing
 
 
@@ -21,11 +22,16 @@ class Tribit(Component):
 
     Every pin is active high, and bit 0 is cell 1. The serial lines idle high. There is one clock,
     with a synchronous reset, and no register changes while nothing is happening.
+
+    ``chip_player`` adds the on-chip player, which takes a seat while ``auto_x`` or ``auto_o`` is
+    high.
     """
 
     keys_x: Signal
     keys_o: Signal
     key_new: Signal
+    auto_x: Signal
+    auto_o: Signal
     host_rx: Signal
     host_tx: Signal
     cells_x: Signal
@@ -35,15 +41,24 @@ class Tribit(Component):
     o_wins: Signal
     draw: Signal
 
-    def __init__(self, geometry: Geometry | str = "3x3", timing: Timing | str = "board") -> None:
+    def __init__(
+        self,
+        geometry: Geometry | str = "3x3",
+        timing: Timing | str = "board",
+        chip_player: bool = False,
+    ) -> None:
         self.geometry, self.timing = Geometry.parse(geometry), Timing.named(timing)
+        self.chip_player = chip_player
         check_size(self.geometry)
+        if chip_player:
+            check_chip_player(self.geometry)
         cells = self.geometry.cells
         keys = {"keys_x": In(cells), "keys_o": In(cells)}
         super().__init__(
             {
                 **(keys if cells <= MAX_KEYS else {}),
                 "key_new": In(1),
+                **({"auto_x": In(1), "auto_o": In(1)} if chip_player else {}),
                 "host_rx": In(1, init=1),
                 "host_tx": Out(1, init=1),
                 "cells_x": Out(cells),
@@ -60,7 +75,7 @@ class Tribit(Component):
         cells, divisor = self.geometry.cells, self.timing.divisor
         debounce_cycles = self.timing.debounce_cycles
 
-        m.submodules.controller = controller = Controller(self.geometry, divisor)
+        m.submodules.controller = controller = Controller(self.geometry, divisor, self.chip_player)
         if cells <= MAX_KEYS:
             m.submodules.console_x = console_x = Console(cells, divisor, debounce_cycles)
             m.submodules.console_o = console_o = Console(cells, divisor, debounce_cycles)
@@ -73,6 +88,9 @@ class Tribit(Component):
 
         m.submodules.debounce_new = debounce = Debounce(1, debounce_cycles)
         m.d.comb += [debounce.raw.eq(self.key_new), controller.key_new.eq(debounce.steady)]
+        if self.chip_player:
+            m.submodules.synchroniser_x = FFSynchronizer(self.auto_x, controller.auto_x)
+            m.submodules.synchroniser_o = FFSynchronizer(self.auto_o, controller.auto_o)
 
         m.submodules.host_link = host_link = HostLink(self.geometry, divisor)
         connect(m, host_link.command, controller.command)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from ..engine.geometry import Geometry
 from ..engine.notation import parse_seat
 from ..hdl import Timing, Tribit
+from ..hdl.catalogue import is_of_chip_player
 from ..hdl.limits import MAX_KEYS
 from ..netlist.from_amaranth import Design, read
 from .keys import Keys
@@ -20,7 +21,8 @@ class SimulatedDevice:
     """``simulation`` runs the circuit, and ``line`` is the host's byte pipe to it.
 
     ``use`` maps block names to users' files or classes, as ``--use`` does. ``seed`` fixes how
-    the keys bounce, and ``noise`` spoils the host's line in both directions.
+    the keys bounce, and ``noise`` spoils the host's line in both directions. ``chip_player``
+    adds the on-chip player.
     """
 
     def __init__(
@@ -28,6 +30,7 @@ class SimulatedDevice:
         game: str | Geometry = "3x3",
         timing: str | Timing = "board",
         *,
+        chip_player: bool = False,
         backend: str = "jit",
         use: Uses | None = None,
         seed: int | None = 0,
@@ -35,10 +38,11 @@ class SimulatedDevice:
         debug: bool = False,
     ) -> None:
         self.geometry, self.timing = geometry, timing = Geometry.parse(game), Timing.named(timing)
+        self.chip_player = chip_player = chip_player or any(map(is_of_chip_player, use or ()))
         if use:
-            design = elaborate_with(Tribit(geometry, timing), use)
+            design = elaborate_with(Tribit(geometry, timing, chip_player), use)
         else:
-            design = _stock_design(geometry.name, timing)
+            design = _stock_design(geometry.name, timing, chip_player)
         self.simulation = simulation = Simulation(
             design, clock_hz=timing.clock_hz, backend=backend, debug=debug
         )
@@ -72,5 +76,5 @@ class SimulatedDevice:
 
 
 @lru_cache(maxsize=4)
-def _stock_design(game: str, timing: Timing) -> Design:
-    return read(Tribit(game, timing))
+def _stock_design(game: str, timing: Timing, chip_player: bool) -> Design:
+    return read(Tribit(game, timing, chip_player))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..engine.client import Client
 from ..engine.errors import DeviceError
-from ..engine.players import HUMAN, Player, make_seats
+from ..engine.players import CHIP, HUMAN, Player, make_seats
 from ..engine.players.base import RandomPlayer
 from ..engine.protocol import Report, require_progress
 from ..engine.rules import Position, Seat
@@ -64,8 +64,19 @@ def play_game(
     stranger = RandomPlayer(seed)
     client = Client(device.line)
     turns: list[Turn] = []
+
+    def note(seat: Seat, cell: int, report: Report) -> None:
+        turns.append(Turn(seat, cell, report))
+        if on_turn:
+            on_turn(turns[-1])
+
     while (position := client.position).legal_moves():
-        program = seats[position.to_move]
+        occupant = seats[position.to_move]
+        if occupant == CHIP:
+            for cell, report in client.let_chip_move().items():
+                note(position.to_move, cell, report)
+            continue
+        program = occupant if isinstance(occupant, Player) else None
         listed = presses is not None and not program
         if presses is None or program:
             cell = (program or stranger).choose(position).move
@@ -73,9 +84,7 @@ def play_game(
             break
         report = client.move(cell) if program else enter_move(device, client, cell)
         if report:
-            turns.append(Turn(position.to_move, cell, report))
-            if on_turn:
-                on_turn(turns[-1])
+            note(position.to_move, cell, report)
         if not listed:
             require_progress(position, cell, report)
     return Game(client.position, client.moves, turns)

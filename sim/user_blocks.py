@@ -27,7 +27,7 @@ def elaborate_with(device: hdl.Tribit, uses: Uses) -> Design:
     """The device, with every instance of each named kind of block replaced."""
     discard(device)  # an error below may leave it unused
     files = [Path(source) for source in uses.values() if not isinstance(source, type)]
-    kinds = [find_kind(name, device.geometry, device.timing) for name in uses]
+    kinds = [find_kind(name, device.geometry, device.timing, device.chip_player) for name in uses]
     if len({kind.name for kind in kinds}) < len(kinds):
         raise DesignError(f"a block is replaced twice among {', '.join(uses)}")
 

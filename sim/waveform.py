@@ -106,7 +106,7 @@ def _ports(device: SimulatedDevice) -> list[str]:
     ]
     paths += (path for pattern in ("rst", *INNER_WIRES) for path in simulation.paths(pattern))
     large = device.geometry.cells > MAX_KEYS
-    omits = ("*.fifo.*", *(LARGE_FIELD_OMITS if large else ()))
+    omits = LARGE_FIELD_OMITS if large else ()
     omitted = {path for pattern in omits for path in simulation.paths(pattern)}
     return [path for path in paths if path not in omitted]
 

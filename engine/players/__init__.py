@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Literal
 
 from ..errors import InputError
 from ..geometry import Geometry
@@ -12,7 +13,9 @@ from .perfect import Perfect
 
 __all__ = ["Choice", "Player", "make_player"]
 
-HUMAN = "human"
+HUMAN, CHIP = "human", "chip"
+Occupant = Player | Literal["human", "chip"]
+"""Who has a seat: a program on the host, a person, or the device's own player."""
 
 # Each name's class, and the constants that `name:constant=value` may set.
 _PLAYERS: dict[str, tuple[Callable[..., Player], dict[str, float]]] = {
@@ -27,8 +30,11 @@ _PLAYERS: dict[str, tuple[Callable[..., Player], dict[str, float]]] = {
 def make_player(name: str, game: str | Geometry = "3x3", seed: int | str | None = None) -> Player:
     """Make a player from its name, with any constants: ``pro``, ``pro:attack=3:base=2``."""
     kind, *settings = "".join(name.lower().split()).replace(",", ":").split(":")
+    if kind == CHIP and not settings:
+        raise InputError("chip is part of the circuit, and plays only on a device")
     if kind not in _PLAYERS:
-        raise InputError(f"unknown player {name!r}: the programs are {', '.join(_PLAYERS)}")
+        known = ", ".join([*_PLAYERS, CHIP])
+        raise InputError(f"unknown player {name!r}: the programs are {known}")
     make, defaults = _PLAYERS[kind]
     constants = dict(defaults)
     for setting in settings:
@@ -42,14 +48,12 @@ def make_player(name: str, game: str | Geometry = "3x3", seed: int | str | None 
 
 def make_seats(
     x: str | Player, o: str | Player, geometry: Geometry, seed: int | None
-) -> dict[Seat, Player | None]:
-    """The program in each seat, or ``None`` for a person."""
-
-    def seated(player: str | Player, seat: Seat) -> Player | None:
+) -> dict[Seat, Occupant]:
+    def seated(player: str | Player, seat: Seat) -> Occupant:
         if isinstance(player, Player):
             return player
-        if player.strip().lower() == HUMAN:
-            return None
+        if (name := player.strip().lower()) in ("human", "chip"):
+            return name
         return make_player(player, geometry, None if seed is None else f"{seed} {seat}")
 
     return {"X": seated(x, "X"), "O": seated(o, "O")}

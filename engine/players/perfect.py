@@ -33,10 +33,7 @@ class Perfect(Player):
 
     def think(self, position: Position, seconds: float | None) -> Choice:
         self._deadline = math.inf if seconds is None else time.monotonic() + seconds
-        mine, theirs = (
-            sum(1 << index for index, mark in enumerate(position.cells) if mark == seat)
-            for seat in (position.to_move, other(position.to_move))
-        )
+        mine, theirs = position.marks(position.to_move), position.marks(other(position.to_move))
         moves = position.legal_moves()
         scores: dict[int, float] = {}
         for cell in moves:

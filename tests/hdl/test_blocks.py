@@ -94,12 +94,13 @@ def test_debounce_needs_a_pattern_to_stand_still(held, passes):
     assert seen == ([(8 + 19, 4), (8 + held + 19, 0)] if passes else [])
 
 
+@pytest.mark.parametrize("chip_player", [False, True])
 @pytest.mark.parametrize("game", ["3x3", "1x1", "3x6"])
-def test_the_catalogue_lists_exactly_the_blocks_in_the_device(game):
-    blocks = catalogue(Geometry.parse(game), Timing.named("lab"))
+def test_the_catalogue_lists_exactly_the_blocks_in_the_device(game, chip_player):
+    blocks = catalogue(Geometry.parse(game), Timing.named("lab"), chip_player)
     kinds = [kind for kinds in blocks.values() for kind in kinds]
     instances = []
-    read(Tribit(game, "lab"), instances.append)
+    read(Tribit(game, "lab", chip_player), instances.append)
     ours = [each for each in instances if type(each).__module__.startswith("tribit.")]
     assert all(sum(kind.describes(each) for kind in kinds) == 1 for each in ours)
     assert all(any(map(kind.describes, ours)) for kind in kinds)

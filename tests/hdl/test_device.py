@@ -147,7 +147,7 @@ def test_a_number_too_large_for_the_bus_is_refused_not_truncated():
     SerialSender(controller, "line_x", 115_200).send(bytes([16 + 5]))
     controller.tick(200)
     assert controller.state("arbiter.fsm_state") == "REPORT"
-    assert (controller.get("outcome_payload") >> 1, controller.get("cells_x")) == (3, 0)
+    assert (controller.get("outcome_payload") >> 2, controller.get("cells_x")) == (3, 0)
 
 
 def test_the_new_game_key_acts_once(device):
