@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-EXTRAS := bench,dev
+EXTRAS := ice40,ecp5,gowin,dev
 
 .PHONY: all run test test-slow lint bench clean
 
@@ -23,9 +23,10 @@ lint: .venv/all.done
 
 bench: .venv/all.done
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/boards.py
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv .tools build dist *.egg-info
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Tribit needs Python 3.11 or later: try make PYTHON=python3.12')"

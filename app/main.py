@@ -1,4 +1,4 @@
-"""The ``tribit`` command, and how it ends: 0 success, 1 a device failed, 2 bad usage or input."""
+"""The ``tribit`` command, and how it ends: 0 success, 1 something failed, 2 bad usage or input."""
 
 import io
 import os
@@ -8,15 +8,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import emulate, export, move, play, sim
+from . import boards, build, emulate, export, move, play, sim
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in sim.sim, play.play, emulate.emulate, move.move, export.export:
-    cli.command()(command)
+for panel, commands in {
+    "The simulated device": [sim.sim, play.play, emulate.emulate, export.export],
+    "Boards": [boards.boards, build.build, build.flash, boards.doctor],
+    "Games and players": [move.move],
+}.items():
+    for command in commands:
+        cli.command(rich_help_panel=panel)(command)
 
 
 @cli.callback(invoke_without_command=True)
@@ -64,12 +69,13 @@ def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, OSError):
         return 2, f"{error.filename}: {error.strerror}" if error.filename else str(error)
 
+    from ..boards.tools.result import BuildError
     from ..engine import DeviceError, InputError
     from ..hdl import ParameterError
-    from ..netlist import DesignError
+    from ..netlist.errors import DesignError, MissingToolError
 
     if isinstance(error, InputError | ParameterError | DesignError):
         return 2, str(error)
-    if isinstance(error, DeviceError):
+    if isinstance(error, DeviceError | BuildError | MissingToolError):
         return 1, str(error)
     raise error

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from . import options as opt
+from .progress import notice, working
 
 
 def play(
@@ -23,7 +24,10 @@ def play(
     scores: Annotated[bool, Option("--scores", help="Show the heuristic's scores.")] = False,
     port: Annotated[
         str | None,
-        Option(metavar="DEVICE_OR_URL", help="Play a real board or an emulator on this port."),
+        Option(
+            metavar="DEVICE_OR_URL",
+            help="Play a real board or an emulator on this port; auto finds it.",
+        ),
     ] = None,
     baud: Annotated[int | None, Option(min=1, help="The port's speed. Default: 115200.")] = None,
     backend: opt.Backend = opt.BackendName.jit,
@@ -46,6 +50,12 @@ def play(
     if port is not None:
         if use or vcd or clock or signals or wires or view:
             raise InputError("--use and the waveform options are for the simulation, not --port")
+        if port.strip().lower() == "auto":
+            from ..boards.tools.ports import find_port
+
+            with working(lambda: "Looking for a board"):
+                port = find_port(baud or 115_200)
+            notice(f"Found a board on {port}.")
         with SerialPipe(port, baud or 115_200) as pipe:
             client = Client(pipe)
             actual = client.position.geometry

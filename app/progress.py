@@ -43,3 +43,12 @@ def working(describe: Callable[[], str]) -> Iterator[None]:
     finally:
         finished.set()
         reporter.join()
+
+
+@contextmanager
+def step(title: str) -> Iterator[None]:
+    """One step of several, which leaves a line with its time."""
+    start = time.monotonic()
+    with working(lambda: title):
+        yield
+    notice(f"{title}: {time.monotonic() - start:.1f} s")

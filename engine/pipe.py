@@ -38,7 +38,9 @@ class SerialPipe:
         self._name = port
         try:
             # A short fixed time-out: changing it reconfigures the port, which some drivers resent.
-            self._port = serial.serial_for_url(port, baud, timeout=0.005, write_timeout=2)
+            self._port = serial.serial_for_url(
+                port, baud, timeout=0.005, write_timeout=2, exclusive=True
+            )
         except (OSError, ValueError, TypeError, KeyError, OverflowError) as error:
             # pyserial wraps the system's error in a message that repeats the port's name.
             cause = getattr(error.__context__, "strerror", None) or error

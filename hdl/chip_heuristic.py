@@ -1,3 +1,5 @@
+from typing import Any
+
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 from amaranth.lib.memory import Memory
@@ -54,7 +56,7 @@ class ChipHeuristic(Component):
 
         # A row gives one line's other cells, and says whether it is the last line of its cell.
         layout = data.StructLayout({"others": data.ArrayLayout(width, k - 1), "last": 1})
-        rows = [
+        rows: list[Any] = [
             {"others": [other - 1 for other in line if other != cell], "last": line == lines[-1]}
             for cell, lines in geometry.lines_through.items()
             for line in lines

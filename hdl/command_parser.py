@@ -66,7 +66,7 @@ class CommandParser(Component):
         complete = Signal()  # the line would be right if it ended here
         is_move = (action == Action.MOVE_X) | (action == Action.MOVE_O)
         has_all_it_needs = ~is_move | (digits != 0)
-        total = number * 10 + low
+        total = (number << 3) + (number << 1) + low  # ten times the number, with no multiplier
 
         symbol = Signal()  # a byte that is neither a space nor a line end
         m.d.comb += symbol.eq(self.valid & ~is_end & (character != ord(" ")))

@@ -1,4 +1,4 @@
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Module, Mux, Signal
 from amaranth.lib import stream
 from amaranth.lib.wiring import Component, In, Out
 
@@ -57,28 +57,26 @@ class Reporter(Component):
         cells = self.geometry.cells
         identity = f"tribit {PROTOCOL_VERSION} {self.geometry.name}"
         index = Signal(range(max(cells, len(identity))))
-        checksum = Signal(8)
+        checksum = Signal(7)  # of ASCII, whose top bit is 0
+        hex_digit = Signal(7)
 
         def say(letter: str) -> None:
             m.d.comb += character.eq(ord(letter))
 
-        def then(state: str, summed: bool = True) -> None:
-            """Move on once the character has gone, adding it to the checksum."""
+        def then(state: str) -> None:
+            """Move on once the character has gone."""
             with m.If(sent):
                 m.next = state
-                if summed:
-                    m.d.sync += checksum.eq(checksum ^ character)
 
         def repeat(times: int, state: str) -> None:
             with m.If(sent):
-                m.d.sync += [checksum.eq(checksum ^ character), index.eq(index + 1)]
+                m.d.sync += index.eq(index + 1)
                 with m.If(index == times - 1):
                     m.d.sync += index.eq(0)
                     m.next = state
 
         with m.FSM() as fsm:
             with m.State("IDLE"):
-                m.d.sync += checksum.eq(0)
                 with m.If(self.outcome.valid & (outcome.verdict == Verdict.IDENTITY)):
                     m.next = "IDENTITY"
                 with m.Elif(self.outcome.valid):
@@ -139,28 +137,37 @@ class Reporter(Component):
 
             with m.State("STAR"):
                 say("*")
-                then("SUM_HIGH", summed=False)
+                then("SUM_HIGH")
 
             with m.State("SUM_HIGH"):
-                m.d.comb += character.eq(hex_digit(checksum[4:]))
-                then("SUM_LOW", summed=False)
+                m.d.comb += character.eq(hex_digit)
+                then("SUM_LOW")
 
             with m.State("SUM_LOW"):
-                m.d.comb += character.eq(hex_digit(checksum[:4]))
-                then("CR", summed=False)
+                m.d.comb += character.eq(hex_digit)
+                then("CR")
 
             with m.State("CR"):
                 say("\r")
-                then("LF", summed=False)
+                then("LF")
 
             with m.State("LF"):
                 say("\n")
                 m.d.comb += self.outcome.ready.eq(sent)
-                then("IDLE", summed=False)
+                then("IDLE")
 
         m.d.comb += self.text.valid.eq(~fsm.ongoing("IDLE"))
+
+        after_text = fsm.ongoing("STAR") | fsm.ongoing("SUM_HIGH")
+        with m.If(fsm.ongoing("IDLE")):
+            m.d.sync += checksum.eq(0)
+        with m.Elif(sent & ~after_text):
+            m.d.sync += checksum.eq(checksum ^ character)
+
+        nibble = Signal(4)
+        m.d.comb += nibble.eq(Mux(fsm.ongoing("SUM_HIGH"), checksum[4:], checksum[:4]))
+        with m.Switch(nibble):
+            for value, digit in enumerate("0123456789ABCDEF"):
+                with m.Case(value):
+                    m.d.comb += hex_digit.eq(ord(digit))
         return m
-
-
-def hex_digit(nibble: Value) -> Value:
-    return nibble + Mux(nibble < 10, ord("0"), ord("A") - 10)

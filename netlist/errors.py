@@ -4,3 +4,7 @@ class DesignError(ValueError):
 
 class UnsupportedError(DesignError):
     """A sound design that uses something this tool does not do. The message names it."""
+
+
+class MissingToolError(Exception):
+    """A program or an extra that is not installed. The message says how to get it."""

@@ -1,5 +1,7 @@
 import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,8 +17,13 @@ def missing(reason):
 def tool():
     """Finds a system program, or skips the test."""
 
-    def find(name):
-        return shutil.which(name) or missing(f"install {name} to run this test")
+    def find(name, at_least=None):
+        path = shutil.which(name) or missing(f"install {name} to run this test")
+        if at_least:
+            said = subprocess.run([path, "-V"], capture_output=True, text=True).stdout
+            if float(re.search(r"\d+\.\d+", said)[0]) < at_least:
+                missing(f"this test needs {name} {at_least} or later, which conda-forge has")
+        return path
 
     return find
 

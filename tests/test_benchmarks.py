@@ -15,3 +15,9 @@ def test_the_peers_agree_with_us(tool):
     report = subprocess.check_output([sys.executable, BENCHMARKS / "speed.py", *options], text=True)
     assert "all agree" in report
     assert all(f"\n{peer} " in report for peer in ("verilator", "cxxrtl", "amaranth"))
+
+
+@pytest.mark.slow
+def test_the_device_is_small_enough():
+    command = [sys.executable, BENCHMARKS / "boards.py", "--no-large", "--boards", "icestick"]
+    assert "`icestick`" in subprocess.check_output(command, encoding="utf-8")

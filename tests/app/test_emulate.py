@@ -2,23 +2,14 @@
 
 import os
 import socket
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 import serial
 
-from support.commands import assert_refused, start, tribit
+from support.commands import assert_refused, emulator, start, tribit
 from tribit.engine import Client, DeviceError, SerialPipe
 from tribit.sim.emulator import open_port
-
-
-@contextmanager
-def emulator(*options):
-    with start("emulate", *options) as process:
-        try:
-            yield process.stdout.readline().decode().strip(), process
-        finally:
-            process.terminate()
 
 
 @pytest.mark.parametrize("options", [[], ["--listen", 0]], ids=["terminal", "tcp"])

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from unittest.mock import patch
 
@@ -37,6 +37,15 @@ def as_json(*arguments):
 def start(*arguments, **environment):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen([*TRIBIT, *map(str, arguments)], env=os.environ | environment, **pipes)
+
+
+@contextmanager
+def emulator(*options):
+    with start("emulate", *options) as process:
+        try:
+            yield process.stdout.readline().decode().strip(), process
+        finally:
+            process.terminate()
 
 
 def assert_refused(outcome, words, status=2):

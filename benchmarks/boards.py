@@ -1,0 +1,73 @@
+"""Size and speed of the device alone, and on every board that the open tools build for."""
+
+import argparse
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+from tribit.boards.catalogue import NAMES, find_board
+from tribit.boards.families import family_of
+from tribit.boards.setup import Setup
+from tribit.boards.tools.build import build
+from tribit.boards.tools.open_flow import count_cells
+from tribit.engine import Geometry
+from tribit.hdl import Tribit
+from tribit.netlist import yowasp
+from tribit.netlist.export import to_hdl
+
+MOST_LUTS, MARGIN = 997, 1.5
+LUTS_OF_A_12F = 12_144
+"""nextpnr offers the whole die, which is twice what Lattice sells as a 12F."""
+
+
+def device_alone(chip_player: bool) -> tuple[int, int]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        text = to_hdl(Tribit(chip_player=chip_player), "tribit", "rtlil")
+        (folder / "tribit.il").write_text(text, encoding="utf-8")
+        script = "read_rtlil tribit.il; synth_ice40; tee -q -o cells.json stat -json"
+        yowasp.run("yosys", ["-q", "-p", script], folder).check_returncode()
+        return count_cells(folder / "cells.json")
+
+
+def on_board(setup: Setup) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        figures = build(setup, Path(folder), nullcontext).figures
+    margin = figures.fmax_mhz * 1e6 / setup.timing.clock_hz
+    available = LUTS_OF_A_12F if setup.name == "ulx3s-12f" else figures.cells_available
+    met = margin >= MARGIN and figures.cells <= available
+    print(
+        f"| `{setup.name}` | `{setup.geometry.name}` | {figures.luts} | {figures.flip_flops} "
+        f"| {figures.cells} of {available} | {figures.fmax_mhz:.1f} | {margin:.1f}× |"
+        + " MISSED"
+        * (not met),
+        flush=True,
+    )
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--boards", nargs="*", choices=NAMES, default=NAMES)
+    parser.add_argument("--no-large", action="store_true", help="leave out 15x15k5")
+    options = parser.parse_args()
+
+    for chip_player in False, True:
+        luts, flip_flops = device_alone(chip_player)
+        player = "with" if chip_player else "without"
+        print(f"3x3, all pins, {player} its player: {luts} iCE40 LUT4s, {flip_flops} flip-flops")
+    results = [luts <= MOST_LUTS]
+
+    print("\n| Board | Game | LUTs | Flip-flops | Logic cells | Fmax, MHz | Fmax ÷ clock |")
+    print("|---" * 7 + "|")
+    cases = [(name, "3x3") for name in options.boards]
+    for name, game in cases + [("ulx3s-12f", "15x15k5")] * (not options.no_large):
+        setup = Setup(*find_board(name), Geometry.parse(game))
+        if not family_of(setup).vendor_tool:
+            results.append(on_board(setup))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

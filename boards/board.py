@@ -1,0 +1,45 @@
+"""What Tribit needs to know about a board, beyond its Amaranth platform."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+FT2232, FT231X, USB_BLASTER = "0403:6010", "0403:6015", "09fb:6001"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board:
+    """A board. LEDs, buttons, switches and digits are numbers of the platform's resources
+    ``led``, ``button``, ``switch`` and ``display_7seg``, each under the name printed beside it.
+    """
+
+    title: str
+    platform: type[Any]
+    """An Amaranth platform with a default clock: iCE40, ECP5, Gowin, Xilinx or Altera."""
+    loader: str
+    """The board's name in ``openFPGALoader --list-boards``."""
+    leds: Mapping[str, int] = field(default_factory=dict)
+    """As far as they go: heartbeat, O to move, X wins, O wins, chip has X, chip has O."""
+    buttons: Mapping[str, int] = field(default_factory=dict)
+    """As far as they go: new game, and hand a seat to the chip."""
+    switches: Mapping[str, int] = field(default_factory=dict)
+    """One for each cell, used if there are enough."""
+    cell_leds: Mapping[str, int] = field(default_factory=dict)
+    """One for each cell, used if there are enough."""
+    digits: Mapping[str, int] = field(default_factory=dict)
+    """From left to right. The last shows turn and result, and three more show a 3×3 field."""
+    header: Mapping[str, str] = field(default_factory=dict)
+    """Spare 3.3 V pins by name, in the order in which to use them."""
+    held_high: Sequence[str] = ()
+    """Pins that must not be left to float."""
+    usb_serial: bool = True
+    """Whether the platform's ``uart`` 0 leads to a USB serial port."""
+    usb_id: str = FT2232
+    sram: bool = True
+    """Whether the programmer can load the FPGA without writing its flash."""
+    notes: Sequence[str] = ()
+
+
+def pmod(name: str, number: int) -> dict[str, str]:
+    """The eight signal pins of the platform's connector ``pmod`` with this number."""
+    return {f"{name} pin {pin}": f"pmod_{number}:{pin}" for pin in (1, 2, 3, 4, 7, 8, 9, 10)}

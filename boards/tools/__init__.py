@@ -1,0 +1,1 @@
+"""Building a board's bitstream, loading it, and finding the board afterwards."""

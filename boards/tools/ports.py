@@ -1,0 +1,58 @@
+"""Finds the serial port that has a Tribit on it. Only ports of known boards are ever opened."""
+
+import re
+import sys
+from typing import Any
+
+from serial.tools import list_ports
+
+from ...engine import Client, DeviceError, InputError, SerialPipe
+from ..board import FT231X, FT2232
+
+BRIDGES = FT2232, FT231X
+
+
+def usb_id(port: Any) -> str | None:
+    return None if port.vid is None else f"{port.vid:04x}:{port.pid:04x}"
+
+
+def board_ports() -> list[str]:
+    ports = sorted(list_ports.comports(), key=lambda port: port.device)
+    return [port.device for port in ports if usb_id(port) in BRIDGES and not _is_programmer(port)]
+
+
+def _is_programmer(port: Any) -> bool:
+    """An FT2232 shows up as two ports, and bytes sent to the first would go to the JTAG pins."""
+    if usb_id(port) != FT2232:
+        return False
+    if sys.platform == "win32":
+        return (port.serial_number or "").endswith("A")
+    if sys.platform == "darwin":
+        return port.device.endswith(("0", "A"))
+    return re.search(r"\.0$", port.location or "") is not None
+
+
+def ask(port: str, baud: int) -> str:
+    """The game that the device on this port plays."""
+    with SerialPipe(port, baud) as pipe:
+        return Client(pipe).position.geometry.name
+
+
+def find_port(baud: int) -> str:
+    """The first known port that answers ``I``."""
+    failures = []
+    for port in board_ports():
+        try:
+            ask(port, baud)
+            return port
+        except InputError as error:
+            failures.append(str(error))
+        except DeviceError:
+            failures.append(f"{port} does not answer as a Tribit at {baud} baud")
+    if failures:
+        raise DeviceError(f"no board found: {'; '.join(failures)}. Try `tribit doctor`.")
+    others = ", ".join(port.device for port in list_ports.comports() if usb_id(port))
+    hint = f"For a serial adapter, name its port: there is {others}." if others else ""
+    raise DeviceError(
+        f"no board found: no serial port has a known board's USB ID. {hint or 'Is it plugged in?'}"
+    )
