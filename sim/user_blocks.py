@@ -68,7 +68,7 @@ def _users_code(files: list[Path]) -> Iterator[None]:
         places = [f"{f.filename}:{f.lineno}" for f in frames if Path(f.filename) in files]
         message = str(error)
         if isinstance(error, SyntaxError):
-            places, message = [f"{error.filename}:{error.lineno or 1}"], error.msg
+            places, message = [f"{error.filename or files[0]}:{error.lineno or 1}"], error.msg
         place = places[-1] if places else ", ".join(map(str, files))
         raise DesignError(f"{place}: {type(error).__name__}: {message}") from error
     finally:

@@ -22,7 +22,7 @@ def stimuli(device, text, seed):
         "host_rx": [(5 + int(n * clocks * 1.01), bit) for n, bit in enumerate(bits)],
         "rst": [(cycles - 200, 1), (cycles - 199, 0)],
     }
-    for pin in {"keys_x", "keys_o", "key_new"} & set(device.signature.members):
+    for pin in sorted({"keys_x", "keys_o", "key_new"} & set(device.signature.members)):
         found[pin] = []
         for start in rng.sample(range(cycles), 1 if pin == "key_new" else 4):
             key = 1 << rng.randrange(len(getattr(device, pin)))
