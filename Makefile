@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-EXTRAS := ice40,ecp5,gowin,dev
+EXTRAS := ice40,ecp5,gowin,cocotb,dev
 
 .PHONY: all run test test-slow lint bench clean
 
@@ -23,6 +23,8 @@ lint: .venv/all.done
 
 bench: .venv/all.done
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/games.py
+	$(BIN)/python benchmarks/testbenches.py
 	$(BIN)/python benchmarks/boards.py
 
 clean:

@@ -12,6 +12,7 @@ from ..hdl.limits import check_size
 from ..sim import SimulatedDevice, Waveform
 from ..sim.reference import AssertionFailed
 from ..sim.viewer import open_viewer
+from .options import uses
 from .progress import notice, working
 
 
@@ -48,7 +49,7 @@ def bench(
                 timing,
                 chip_player=chip_player,
                 backend=backend,
-                use=_uses(use),
+                use=uses(use),
                 seed=seed,
             )
             if recording.view and not vcd:
@@ -77,18 +78,6 @@ def bench(
             with working(lambda: "Finishing the waveform"):
                 waveform.close()
             _hand_over(waveform, recording.view)
-
-
-def _uses(options: list[str] | None) -> dict[str, Path]:
-    uses: dict[str, Path] = {}
-    for option in options or ():
-        block, _, file = (part.strip() for part in option.partition("="))
-        if not (block and file):
-            raise InputError(f"--use takes BLOCK=FILE, as in win_logic=mine.py, not {option!r}")
-        if block in uses:
-            raise InputError(f"--use names {block} twice")
-        uses[block] = Path(file).expanduser()
-    return uses
 
 
 def _hand_over(waveform: Waveform, view: bool) -> None:

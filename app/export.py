@@ -38,7 +38,8 @@ def export(
     from ..engine import Geometry
     from ..hdl import Timing
     from ..hdl.catalogue import find_kind
-    from ..netlist.export import SUFFIXES, to_hdl
+    from ..netlist.export import SUFFIXES, to_raw
+    from ..netlist.from_amaranth import read
 
     given = {"clock_hz": clock_hz, "baud": baud, "debounce_us": debounce_us}
     chosen = replace(Timing.named(timing), **{k: v for k, v in given.items() if v is not None})
@@ -49,7 +50,7 @@ def export(
 
     slow_start = " (the first time, Yosys needs about 20 s to get ready)"
     with working(lambda: f"Writing {kind.name}" + slow_start * (language == "verilog")):
-        text = to_hdl(kind.make(), kind.name, language)
+        text = to_raw(read(kind.make()), kind.name, language)
     file = output / (kind.name + SUFFIXES[language])
     file.write_text(text, encoding="utf-8", newline="\n")
     print(file)

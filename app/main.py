@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import boards, build, emulate, export, move, play, sim
+from . import boards, build, emulate, export, move, play, replay, sim, verify
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
@@ -17,11 +17,13 @@ cli = typer.Typer(
 )
 for panel, commands in {
     "The simulated device": [sim.sim, play.play, emulate.emulate, export.export],
+    "Evidence": [replay.replay],
     "Boards": [boards.boards, build.build, build.flash, boards.doctor],
     "Games and players": [move.move],
 }.items():
     for command in commands:
         cli.command(rich_help_panel=panel)(command)
+cli.add_typer(verify.verify, name="verify", rich_help_panel="Evidence")
 
 
 @cli.callback(invoke_without_command=True)

@@ -85,3 +85,18 @@ Wires = Annotated[
 Open = Annotated[
     bool, Option("--open", help="Open it in GTKWave or Surfer.", rich_help_panel=WAVEFORM)
 ]
+
+
+def uses(options: list[str] | None) -> dict[str, Path]:
+    """The blocks and files of ``--use``."""
+    from ..engine import InputError
+
+    found: dict[str, Path] = {}
+    for option in options or ():
+        block, _, file = (part.strip() for part in option.partition("="))
+        if not (block and file):
+            raise InputError(f"--use takes BLOCK=FILE, as in win_logic=mine.py, not {option!r}")
+        if block in found:
+            raise InputError(f"--use names {block} twice")
+        found[block] = Path(file).expanduser()
+    return found

@@ -14,7 +14,8 @@ from tribit.boards.tools.open_flow import count_cells
 from tribit.engine import Geometry
 from tribit.hdl import Tribit
 from tribit.netlist import yowasp
-from tribit.netlist.export import to_hdl
+from tribit.netlist.export import to_raw
+from tribit.netlist.from_amaranth import read
 
 MOST_LUTS, MARGIN = 997, 1.5
 LUTS_OF_A_12F = 12_144
@@ -24,7 +25,7 @@ LUTS_OF_A_12F = 12_144
 def device_alone(chip_player: bool) -> tuple[int, int]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        text = to_hdl(Tribit(chip_player=chip_player), "tribit", "rtlil")
+        text = to_raw(read(Tribit(chip_player=chip_player)), "tribit", "rtlil")
         (folder / "tribit.il").write_text(text, encoding="utf-8")
         script = "read_rtlil tribit.il; synth_ice40; tee -q -o cells.json stat -json"
         yowasp.run("yosys", ["-q", "-p", script], folder).check_returncode()

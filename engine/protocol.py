@@ -92,3 +92,10 @@ def decode(line: bytes, geometry: Geometry | None) -> Report | Identity | None:
     o_next = state == "o" or (state != "x" and cells.count("X") > cells.count("O"))
     position = Position(geometry, cells, "O" if o_next else "X", _RESULTS.get(state, "unfinished"))
     return Report(source, verdict, position, line.decode("ascii").rstrip())
+
+
+def spell(source: str, verdict: str, position: Position) -> bytes:
+    """The report that a device should send."""
+    state = {"unfinished": position.to_move.lower(), "draw": "D"}.get(position.result)
+    body = f"{source}{verdict} {position.cells} {state or position.result}".encode("ascii")
+    return b"%b*%02X\r\n" % (body, checksum(body))

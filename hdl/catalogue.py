@@ -91,8 +91,8 @@ def catalogue(
     add("rs_trigger", RSTrigger, {})
     add("turn", Turn, {})
     add("win_logic", WinLogic, {"geometry": geometry})
-    add("host_link", HostLink, {"geometry": geometry, "divisor": divisor})
-    add("command_parser", CommandParser, {"cells": cells})
+    add("host_link", HostLink, {"geometry": geometry, "divisor": divisor, **chip})
+    add("command_parser", CommandParser, {"cells": cells, **chip})
     add("command_queue", CommandQueue, {"cells": cells})
     add("reporter", Reporter, {"geometry": geometry})
     if chip_player:

@@ -13,7 +13,8 @@ class CommandParser(Component):
         line = ["$"] ("X" digits | "O" digits | "N" | "?" | "I" | "AX" | "AO" | "A-") ["*" hex hex]
 
     Letters may be in either case and spaces are skipped. The checksum is the XOR of every byte
-    before the ``*``, and a line that starts with ``$`` must have one.
+    before the ``*``, and a line that starts with ``$`` must have one. ``A`` is a command only
+    where there is an on-chip player.
 
     Nothing comes out before the line ends, so no part of a line is ever carried out. Then
     ``done`` is high for one clock with ``command``, whose action is ``MALFORMED`` if anything was
@@ -26,8 +27,8 @@ class CommandParser(Component):
     command: "data.View"
     done: Signal
 
-    def __init__(self, cells: int = 9) -> None:
-        self.cells = cells
+    def __init__(self, cells: int = 9, chip_player: bool = False) -> None:
+        self.cells, self.chip_player = cells, chip_player
         super().__init__(
             {
                 "data": In(8),
@@ -90,8 +91,9 @@ class CommandParser(Component):
                 m.d.sync += action.eq(Action.IDENTIFY)
             with m.Elif(character == ord("?")):
                 m.d.sync += action.eq(Action.REPORT)
-            with m.Elif(upper == ord("A")):
-                m.next = "SEAT"
+            if self.chip_player:
+                with m.Elif(upper == ord("A")):
+                    m.next = "SEAT"
             with m.Else():
                 m.next = "BAD"
 
@@ -109,18 +111,19 @@ class CommandParser(Component):
                     read_letter()
                 finish_character()
 
-            with m.State("SEAT"):
-                with m.If(symbol):
-                    m.next = "ARGUMENT"
-                    with m.If(upper == ord("X")):
-                        m.d.sync += action.eq(Action.AUTO_X)
-                    with m.Elif(upper == ord("O")):
-                        m.d.sync += action.eq(Action.AUTO_O)
-                    with m.Elif(character == ord("-")):
-                        m.d.sync += action.eq(Action.AUTO_NONE)
-                    with m.Else():
-                        m.next = "BAD"
-                finish_character()
+            if self.chip_player:
+                with m.State("SEAT"):
+                    with m.If(symbol):
+                        m.next = "ARGUMENT"
+                        with m.If(upper == ord("X")):
+                            m.d.sync += action.eq(Action.AUTO_X)
+                        with m.Elif(upper == ord("O")):
+                            m.d.sync += action.eq(Action.AUTO_O)
+                        with m.Elif(character == ord("-")):
+                            m.d.sync += action.eq(Action.AUTO_NONE)
+                        with m.Else():
+                            m.next = "BAD"
+                    finish_character()
 
             with m.State("ARGUMENT"):
                 m.d.comb += complete.eq(has_all_it_needs & ~needs_checksum)

@@ -31,8 +31,11 @@ class HostLink(Component):
     o_wins: Signal
     draw: Signal
 
-    def __init__(self, geometry: Geometry | str = "3x3", divisor: int = 8) -> None:
+    def __init__(
+        self, geometry: Geometry | str = "3x3", divisor: int = 8, chip_player: bool = False
+    ) -> None:
         self.geometry, self.divisor = Geometry.parse(geometry), divisor
+        self.chip_player = chip_player
         cells = self.geometry.cells
         super().__init__(
             {
@@ -52,7 +55,7 @@ class HostLink(Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.serial_rx = serial_rx = SerialRx(self.divisor)
-        m.submodules.command_parser = parser = CommandParser(self.geometry.cells)
+        m.submodules.command_parser = parser = CommandParser(self.geometry.cells, self.chip_player)
         m.submodules.command_queue = queue = CommandQueue(self.geometry.cells)
         m.d.comb += [
             serial_rx.rx.eq(self.rx),

@@ -92,7 +92,7 @@ class Tribit(Component):
             m.submodules.synchroniser_x = FFSynchronizer(self.auto_x, controller.auto_x)
             m.submodules.synchroniser_o = FFSynchronizer(self.auto_o, controller.auto_o)
 
-        m.submodules.host_link = host_link = HostLink(self.geometry, divisor)
+        m.submodules.host_link = host_link = HostLink(self.geometry, divisor, self.chip_player)
         connect(m, host_link.command, controller.command)
         connect(m, controller.outcome, host_link.outcome)
         m.d.comb += [host_link.rx.eq(self.host_rx), self.host_tx.eq(host_link.tx)]

@@ -100,7 +100,19 @@ class Switch:
     cases: tuple[tuple[Patterns, list["Statement"]], ...]
 
 
-Statement = Assign | If | Switch
+@dataclass(eq=False)
+class Effect:
+    """``Print``, or an ``Assert``, ``Assume`` or ``Cover`` of ``test``."""
+
+    kind: str
+    test: Expr | None
+    message: tuple[str | tuple[Expr, str], ...] | None
+    """Text, and values with their format specifications."""
+    place: tuple[str, int]
+    """The source's file and line."""
+
+
+Statement = Assign | If | Switch | Effect
 
 
 @dataclass(eq=False)
@@ -155,6 +167,8 @@ class Block:
     children: list["Block"] = field(default_factory=list)
     opaque: list[str] = field(default_factory=list)
     """Names of what the source holds and this form does not, such as ``Instance('PLL')``."""
+    effects: list[Effect] = field(default_factory=list)
+    """Those among the statements, listed again for tools that must refuse them."""
 
     @property
     def doc(self) -> str:
@@ -178,24 +192,3 @@ class Block:
             for block in self.walk()
             for name, wire in block.wires.items()
         }
-
-    def driven(self) -> set[Wire]:
-        """The wires that something in or below this block assigns to."""
-        pending: list[Statement | Expr] = []
-        for block in self.walk():
-            pending += (statement for body in block.statements.values() for statement in body)
-            pending += (port.data for port in block.memory.read_ports) if block.memory else ()
-        wires: set[Wire] = set()
-        while pending:
-            match item := pending.pop():
-                case Wire():
-                    wires.add(item)
-                case Assign(target=inner) | Slice(value=inner) | Part(value=inner):
-                    pending.append(inner)
-                case Concat(parts=parts) | Operator(operands=parts):
-                    pending += parts
-                case Select():
-                    pending += (element for _, element in item.cases)
-                case If(branches=arms) | Switch(cases=arms):
-                    pending += (statement for _, body in arms for statement in body)
-        return wires

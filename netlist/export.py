@@ -1,12 +1,13 @@
-"""A component as HDL text, through Amaranth's own writers."""
+"""A design as HDL text, through Amaranth's own writers."""
 
 from importlib import import_module
-from typing import Any
+
+from .from_amaranth import Design
 
 SUFFIXES = {"verilog": ".v", "rtlil": ".il"}
 
 
-def to_hdl(component: Any, name: str, language: str) -> str:
+def to_raw(design: Design, name: str, language: str) -> str:
     """The text holds no source locations, so it is the same on every machine."""
     writer = import_module(f"amaranth.back.{language}")
-    return writer.convert(component, name=name, emit_src=False)
+    return writer.convert(design.fragment(), name=name, ports=design.ports(), emit_src=False)

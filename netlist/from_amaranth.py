@@ -4,8 +4,9 @@ This is the one file that touches Amaranth's private classes.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any, Literal
 
 from amaranth.hdl import ClockDomain, Shape, Signal, Value, ValueCastable
@@ -13,11 +14,20 @@ from amaranth.lib import wiring
 
 from . import design as form
 from .errors import DesignError, UnsupportedError
+from .walk import driven_below
 
 _ast: Any = import_module("amaranth.hdl._ast")
 _ir: Any = import_module("amaranth.hdl._ir")
 _mem: Any = import_module("amaranth.hdl._mem")
 _xfrm: Any = import_module("amaranth.hdl._xfrm")
+
+
+def simulator_internals() -> Any:
+    """The parts of Amaranth's simulator that ``sim.testbench`` builds on."""
+    modules = "_async", "_pyeval", "_pyrtl", "pysim"
+    members = (vars(import_module(f"amaranth.sim.{name}")) for name in modules)
+    return SimpleNamespace(**{name: each for found in members for name, each in found.items()})
+
 
 Substitute = Callable[[Any], Any | None]
 """Given a submodule, a component with the same ports to stand in its place, or ``None``."""
@@ -30,6 +40,8 @@ class Design:
     top: form.Block
     domains: list[form.Domain]
     signals: dict[form.Wire, Signal]
+    memories: dict[Any, form.Memory]
+    """By Amaranth's ``MemoryData``."""
     _fragment: Any
 
     def the_domain(self) -> form.Domain | None:
@@ -39,23 +51,40 @@ class Design:
             raise UnsupportedError(f"several clock domains ({names}) are not supported")
         return self.domains[0] if self.domains else None
 
+    def ports(self) -> dict[str, tuple[Signal, Any]]:
+        """The top block's ports, clocks and resets, as Amaranth's writers take them."""
+        ways = {"in": _ir.PortDirection.Input, "out": _ir.PortDirection.Output}
+        found = {name: (self.top.wires[name], way) for name, way in self.top.ports.items()}
+        driven = driven_below(self.top)
+        for wire in (wire for each in self.domains for wire in (each.clock, each.reset) if wire):
+            found |= {} if wire in driven else {wire.name: (wire, "in")}
+        return {name: (self.signals[wire], ways[way]) for name, (wire, way) in found.items()}
+
     def fragment(self) -> Any:
         """A copy for Amaranth's own tools, which alter what they are given."""
         return _xfrm.FragmentTransformer()(self._fragment)
 
 
 def read(elaboratable: Any, substitute: Substitute | None = None) -> Design:
-    fragment = _ir.Fragment.get(elaboratable, None)
-    if substitute:
-        fragment = _substituted(fragment, substitute)
+    fragment = elaborate(elaboratable, substitute)
     with_domains = _xfrm.FragmentTransformer()(fragment)
     fragment.add_domains(with_domains._propagate_domains(lambda name: ClockDomain(name)))
+    return replace(read_prepared(with_domains), _fragment=fragment)
 
+
+def read_prepared(fragment: Any) -> Design:
+    """For a fragment whose domains Amaranth has already made and handed down."""
     reader = _Reader()
-    top = reader.block(with_domains, ())
+    top = reader.block(fragment, ())
     reader.name_wires(top)
     signals = {wire: signal for signal, wire in reader.wires.values()}
-    return Design(top, list(reader.domains.values()), signals, fragment)
+    return Design(top, list(reader.domains.values()), signals, reader.memories, fragment)
+
+
+def elaborate(elaboratable: Any, substitute: Substitute | None = None, platform: Any = None) -> Any:
+    """Amaranth's fragment, which its own tools take in place of the elaboratable."""
+    fragment = _ir.Fragment.get(elaboratable, platform)
+    return _substituted(fragment, substitute) if substitute else fragment
 
 
 def ports_of(component: Any) -> dict[str, tuple[Literal["in", "out"], Value]]:
@@ -109,6 +138,7 @@ class _Reader:
     def __init__(self) -> None:
         self.wires: dict[int, tuple[Signal, form.Wire]] = {}
         self.domains: dict[int, form.Domain] = {}
+        self.memories: dict[Any, form.Memory] = {}
         self._homes: dict[form.Wire, tuple[str, ...]] = {}  # the lowest block above all its users
         self._fragment: Any = None
         self._block = form.Block((), None)
@@ -128,7 +158,7 @@ class _Reader:
                 block.wires.setdefault(name, self._wire(signal))
 
         if isinstance(fragment, _mem.MemoryInstance):
-            block.memory = self._memory(fragment)
+            block.memory = self.memories[fragment._data] = self._memory(fragment)
         elif isinstance(fragment, _ir.Instance):
             block.opaque.append(f"Instance({fragment.type!r})")
         elif isinstance(fragment, _ir.IOBufferInstance):
@@ -211,11 +241,24 @@ class _Reader:
             elif isinstance(statement, _ast.Switch):
                 cases = tuple((keys, self._statements(then)) for keys, then, _ in statement.cases)
                 body.append(_if_or_switch(self._expr(statement.test), cases))
-            elif isinstance(statement, _ast.Property):
-                self._block.opaque.append(statement.kind.name)
+            elif isinstance(statement, _ast.Property | _ast.Print):
+                body.append(effect := self._effect(statement))
+                self._block.effects.append(effect)
             else:
                 self._block.opaque.append(type(statement).__name__)
         return body
+
+    def _effect(self, statement: Any) -> form.Effect:
+        message = None
+        if statement.message is not None:
+            message = tuple(
+                chunk if isinstance(chunk, str) else (self._expr(chunk[0]), chunk[1])
+                for chunk in statement.message._chunks
+            )
+        if isinstance(statement, _ast.Print):
+            return form.Effect("Print", None, message, statement.src_loc)
+        test = self._expr(statement.test)
+        return form.Effect(statement.kind.name, test, message, statement.src_loc)
 
     def _expr(self, value: Any) -> form.Expr:
         if id(value) not in self._seen:

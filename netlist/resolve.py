@@ -7,7 +7,7 @@ among bits, so such nodes are taken apart into bits. A loop that remains is an e
 from collections.abc import Generator
 
 from .errors import DesignError
-from .flatten import Netlist, Write
+from .flatten import Firing, Netlist, Write
 from .graph import Graph, Node
 
 _BIT_BY_BIT = {"wire", "not", "and", "or", "xor", "mux", "cat", "slice"}
@@ -27,6 +27,11 @@ def resolve(netlist: Netlist, debug: bool = False) -> Netlist:
     result.memories = {
         memory: [Write(find(w.address), find(w.data), find(w.bits)) for w in writes]
         for memory, writes in netlist.memories.items()
+    }
+    result.edges = netlist.edges and find(netlist.edges)
+    result.effects = {
+        effect: Firing(firing.domain, find(firing.when), list(map(find, firing.values)))
+        for effect, firing in netlist.effects.items()
     }
     return result
 

@@ -6,6 +6,7 @@ from .game import Game, Turn, play_game
 from .keys import Keys
 from .serial import Noise, SerialLine, SerialReceiver, SerialSender
 from .simulation import Simulation, Snapshot
+from .testbench import Simulator
 from .trace import Trace
 from .waveform import Waveform
 
@@ -19,6 +20,7 @@ __all__ = [
     "SerialSender",
     "SimulatedDevice",
     "Simulation",
+    "Simulator",
     "Snapshot",
     "Trace",
     "Turn",

@@ -1,17 +1,13 @@
 """The whole device on a simulated bench, with keys and a serial line attached."""
 
-from functools import lru_cache
-
 from ..engine.geometry import Geometry
 from ..engine.notation import parse_seat
-from ..hdl import Timing, Tribit
-from ..hdl.catalogue import is_of_chip_player
+from ..hdl import Timing
 from ..hdl.limits import MAX_KEYS
-from ..netlist.from_amaranth import Design, read
+from .circuit import Circuit, Uses
 from .keys import Keys
 from .serial import CLEAN, Noise, SerialLine
 from .simulation import Simulation
-from .user_blocks import Uses, elaborate_with
 
 # How a key is pressed, in debounce times.
 BOUNCE, HOLD, REST = 0.75, 2, 1.5
@@ -38,11 +34,7 @@ class SimulatedDevice:
         debug: bool = False,
     ) -> None:
         self.geometry, self.timing = geometry, timing = Geometry.parse(game), Timing.named(timing)
-        self.chip_player = chip_player = chip_player or any(map(is_of_chip_player, use or ()))
-        if use:
-            design = elaborate_with(Tribit(geometry, timing, chip_player), use)
-        else:
-            design = _stock_design(geometry.name, timing, chip_player)
+        design = Circuit(geometry, timing, chip_player, use).device()
         self.simulation = simulation = Simulation(
             design, clock_hz=timing.clock_hz, backend=backend, debug=debug
         )
@@ -73,8 +65,3 @@ class SimulatedDevice:
         released = self._keys[pin].press(key, hold_ns=HOLD * self._unit_ns)
         rest_ns = max(REST * self._unit_ns, 20e9 / self.timing.baud)  # or two frames, if longer
         self.simulation.run(released + rest_ns - self.simulation.time_ns)
-
-
-@lru_cache(maxsize=4)
-def _stock_design(game: str, timing: Timing, chip_player: bool) -> Design:
-    return read(Tribit(game, timing, chip_player))

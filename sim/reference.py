@@ -11,6 +11,7 @@ from ..netlist.flatten import flatten
 from ..netlist.from_amaranth import Design
 from ..netlist.graph import mask
 from ..netlist.resolve import resolve
+from ..netlist.walk import driven_below
 from .backend import Change
 
 BATCH_CYCLES = 500
@@ -26,15 +27,15 @@ class AmaranthBackend:
     def __init__(self, design: Design) -> None:
         domain = design.the_domain()
         for block in design.top.walk():
-            if foreign := set(block.opaque) - {"Print", "Assert", "Assume", "Cover"}:
-                raise UnsupportedError(f"{min(foreign)} (in {block.title}) cannot be simulated")
+            if block.opaque:
+                raise UnsupportedError(f"{block.opaque[0]} (in {block.title}) cannot be simulated")
         with suppress(UnsupportedError):
             # Amaranth's simulator would hang on a combinational loop, and let two drivers fight.
             resolve(flatten(design.top, domain))
 
         self._clock = design.signals[domain.clock] if domain else None
         self._signals = list(design.signals.values())
-        driven = design.top.driven()
+        driven = driven_below(design.top)
         self._inputs = [wire not in driven for wire in design.signals]
         self._shown: dict[int, int] = {}
         self.cycle = 0

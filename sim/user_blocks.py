@@ -1,58 +1,25 @@
 """Loads users' own Amaranth blocks, to stand in for the device's."""
 
 import inspect
-import os
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from amaranth.lib.wiring import Component
 
 from .. import hdl
-from ..hdl.catalogue import Kind, find_kind
+from ..hdl.catalogue import Kind
 from ..netlist.errors import DesignError
-from ..netlist.from_amaranth import Design, discard, ports_of, read
+from ..netlist.from_amaranth import discard, ports_of
 
 MAX_FILE_BYTES = 1_000_000
 
-Uses = Mapping[str, str | os.PathLike[str] | type[Component]]
-"""Block names, each with a Python file or a class."""
-
-
-def elaborate_with(device: hdl.Tribit, uses: Uses) -> Design:
-    """The device, with every instance of each named kind of block replaced."""
-    discard(device)  # an error below may leave it unused
-    files = [Path(source) for source in uses.values() if not isinstance(source, type)]
-    kinds = [find_kind(name, device.geometry, device.timing, device.chip_player) for name in uses]
-    if len({kind.name for kind in kinds}) < len(kinds):
-        raise DesignError(f"a block is replaced twice among {', '.join(uses)}")
-
-    with _users_code(files):
-        classes = [
-            source if isinstance(source, type) else _load(Path(source), kind)
-            for kind, source in zip(kinds, uses.values(), strict=True)
-        ]
-        unused = {kind.name for kind in kinds}
-
-        def substitute(original: Any) -> Component | None:
-            for kind, cls in zip(kinds, classes, strict=True):
-                if kind.describes(original):
-                    unused.discard(kind.name)
-                    return _stand_in(cls, kind, original)
-            return None
-
-        design = read(device, substitute)
-    if unused:
-        raise DesignError(f"no {min(unused)} is left to replace inside the other replaced blocks")
-    return design
-
 
 @contextmanager
-def _users_code(files: list[Path]) -> Iterator[None]:
+def users_code(files: list[Path]) -> Iterator[None]:
     """Lets the files import their neighbours, and turns a crash into a line that points at it."""
     search_path = sys.path[:]
     sys.path += (str(file.resolve().parent) for file in files)
@@ -75,7 +42,7 @@ def _users_code(files: list[Path]) -> Iterator[None]:
         sys.path[:] = search_path
 
 
-def _load(file: Path, kind: Kind) -> type[Component]:
+def load_block(file: Path, kind: Kind) -> type[Component]:
     if file.suffix.lower() != ".py":
         raise DesignError(f"{file}: a block must be an Amaranth component in a .py file")
     if file.stat().st_size > MAX_FILE_BYTES:
@@ -102,7 +69,7 @@ def _load(file: Path, kind: Kind) -> type[Component]:
     return (named or defined).pop()
 
 
-def _stand_in(cls: type[Component], kind: Kind, original: Component) -> Component:
+def stand_in(cls: type[Component], kind: Kind, original: Component) -> Component:
     """An instance of the user's class, given those of our parameters that it asks for."""
     asked = inspect.signature(cls.__init__).parameters
     takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in asked.values())

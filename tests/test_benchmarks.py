@@ -21,3 +21,11 @@ def test_the_peers_agree_with_us(tool):
 def test_the_device_is_small_enough():
     command = [sys.executable, BENCHMARKS / "boards.py", "--no-large", "--boards", "icestick"]
     assert "`icestick`" in subprocess.check_output(command, encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_verilator_agrees_on_every_game(tool):
+    tool("verilator"), tool("g++")
+    assert "both agree" in subprocess.check_output(
+        [sys.executable, BENCHMARKS / "games.py"], text=True
+    )

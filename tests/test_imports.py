@@ -1,6 +1,7 @@
 """Which folder may import which."""
 
 import ast
+import re
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -17,7 +18,7 @@ MAY_IMPORT = {
     "boards": ["hdl", "netlist", "engine"],
     "app": ["engine", "hdl", "netlist", "sim", "boards"],
 }
-KNOW_NO_GAME = ["backend", "jit", "keys", "reference", "serial", "simulation", "trace"]
+KNOW_NO_GAME = ["backend", "jit", "keys", "reference", "serial", "simulation", "testbench", "trace"]
 
 
 def imports_of(file):
@@ -51,14 +52,17 @@ def test_directions(folder):
 
 
 def test_the_back_ends_know_no_game():
-    files = [ROOT / "sim" / f"{name}.py" for name in KNOW_NO_GAME if name != "jit"]
-    files += (ROOT / "sim" / "jit").glob("*.py")
+    files = [
+        f for n in KNOW_NO_GAME for end in (".py", "/*.py") for f in ROOT.glob(f"sim/{n}{end}")
+    ]
     assert offences(files, ["netlist", *(f"sim.{name}" for name in KNOW_NO_GAME)]) == []
 
 
 def test_one_file_touches_amaranths_private_modules():
     sources = [file for folder in MAY_IMPORT for file in (ROOT / folder).rglob("*.py")]
-    touching = [file.name for file in sources if b"amaranth.hdl._" in file.read_bytes()]
+    touching = [
+        file.name for file in sources if re.search(rb"amaranth\.\w+\.(_|pysim)", file.read_bytes())
+    ]
     assert touching == ["from_amaranth.py"]
 
 

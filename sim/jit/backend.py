@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from ...netlist.errors import DesignError
 from ...netlist.flatten import flatten
 from ...netlist.from_amaranth import Design
-from ...netlist.graph import Node, compute, cone, mask
+from ...netlist.graph import Node, mask
 from ...netlist.resolve import resolve
 from ..backend import Change
 from .codegen import NEVER
@@ -64,18 +64,7 @@ class JitBackend:
 
     def get(self, wire: int) -> int:
         """Worked out from the state when asked, so compiled code need not keep every wire."""
-        known, goal = self._known, self._node(wire)
-        for node in cone([goal], stop=known.__contains__):
-            if node.op in ("input", "register"):
-                known[node] = fetch(self._state, self._offsets[node], node.width)
-            elif node.op == "read":
-                row = min(known[node.args[0]], len(node.detail.init))
-                offset = self._offsets[node.detail] + row * words_for(node.width)
-                known[node] = fetch(self._state, offset, node.width)
-            else:
-                values = [known[arg] for arg in node.args]
-                known[node] = compute(node.op, node.width, node.args, node.detail, values)
-        return known[goal]
+        return self._build.layout.value_of(self._node(wire), self._state, self._known)
 
     def watch(self, wire: int) -> None:
         node = self._node(wire)

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Hashable
 
 from ...netlist.flatten import Netlist
-from ...netlist.graph import mask
+from ...netlist.graph import Node, compute, cone, mask
 
 
 def words_for(width: int) -> int:
@@ -43,7 +43,8 @@ class StateLayout(Layout):
         super().__init__()
         self.initial = array("Q")
         forces = [node for pair in netlist.forces.values() for node in pair]
-        for node in (*netlist.inputs.values(), *forces, *netlist.registers):
+        edges = [netlist.edges] if netlist.edges else []
+        for node in (*netlist.inputs.values(), *forces, *edges, *netlist.registers):
             if node.width:
                 self.place(node, node.width)
                 self.initial.extend(split(node.detail, node.width))
@@ -53,3 +54,17 @@ class StateLayout(Layout):
             for row in (*memory.init, 0):
                 self.initial.extend(split(row, memory.width))
         self.initial.append(0)  # an empty array has no address
+
+    def value_of(self, goal: Node, state: "array[int]", known: dict[Node, int]) -> int:
+        """Worked out in Python. ``known`` keeps what is found, until the state changes."""
+        for node in cone([goal], stop=known.__contains__):
+            if node.op in ("input", "register"):
+                known[node] = fetch(state, self.offsets[node], node.width)
+            elif node.op == "read":
+                row = min(known[node.args[0]], len(node.detail.init))
+                offset = self.offsets[node.detail] + row * words_for(node.width)
+                known[node] = fetch(state, offset, node.width)
+            else:
+                values = [known[arg] for arg in node.args]
+                known[node] = compute(node.op, node.width, node.args, node.detail, values)
+        return known[goal]

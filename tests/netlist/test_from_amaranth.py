@@ -37,8 +37,8 @@ def test_if_and_switch_and_state_names_are_kept(device):
 def test_a_structured_wire_knows_its_fields(device):
     fields = device.top.paths()["host_link.command_payload"].fields
     assert [(name, f.offset, f.width) for name, f in fields.items()] == [
-        ("action", 0, 3),
-        ("cell", 3, 4),
+        ("action", 0, 4),
+        ("cell", 4, 4),
     ]
     assert fields["action"].states[3] == "NEW_GAME"
 

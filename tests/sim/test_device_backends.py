@@ -20,11 +20,13 @@ def stimuli(device, text, seed):
     cycles = 3 * len(bits) * clocks
     found = {
         "host_rx": [(5 + int(n * clocks * 1.01), bit) for n, bit in enumerate(bits)],
+        "auto_o": [(cycles // 2, 1)],
         "rst": [(cycles - 200, 1), (cycles - 199, 0)],
     }
     for pin in sorted({"keys_x", "keys_o", "key_new"} & set(device.signature.members)):
         found[pin] = []
-        for start in rng.sample(range(cycles), 1 if pin == "key_new" else 4):
+        # After the first line, so that its move is made whatever the keys do.
+        for start in rng.sample(range(45 * clocks, cycles), 1 if pin == "key_new" else 4):
             key = 1 << rng.randrange(len(getattr(device, pin)))
             found[pin] += [(start + at, key * (n % 2)) for n, at in enumerate([0, 1, 3, 4, 150])]
     return found, cycles
@@ -40,7 +42,7 @@ def stimuli(device, text, seed):
     ],
 )
 def test_every_wire_in_every_cycle(game, timing, text):
-    device = Tribit(game, timing)
+    device = Tribit(game, timing, chip_player=True)
     changes, cycles = stimuli(device, text, game)
     history = assert_backends_agree(read(device), changes, cycles, stride=cycles // 30)
     assert len(history["cells_x"]) > 1

@@ -18,9 +18,9 @@ class RandomDesign(Elaboratable):
     A `quiet` design is mostly counters and state that seldom moves, to make the simulator jump.
     """
 
-    def __init__(self, seed, quiet=False):
+    def __init__(self, seed, quiet=False, widths=WIDTHS):
         self.rng = random.Random(seed)
-        self.quiet = quiet
+        self.quiet, self.widths = quiet, widths
         self.count = 0
         self.inputs = [self.signal("in") for _ in range(4)] + [Signal(name="go")]
         self.readable = list(self.inputs)
@@ -30,9 +30,12 @@ class RandomDesign(Elaboratable):
         m.d.comb += Signal(name="uses_all").eq(Cat(self.inputs).xor())
         return m
 
-    def shape(self, widths=WIDTHS):
-        width = self.rng.choice(widths)
+    def shape(self, widths=None):
+        width = self.rng.choice(widths or self.widths)
         return Shape(width, width > 0 and self.rng.random() < 0.4)
+
+    def wide(self, *widths):
+        return [width for width in widths if width <= self.widths[-1]]
 
     def signal(self, prefix, shape=None):
         self.count += 1
@@ -68,7 +71,7 @@ class RandomDesign(Elaboratable):
             lambda: rng.choice([operator.neg, operator.invert, abs])(a),
             lambda: rng.choice([a.any, a.all, a.xor, a.bool, a.as_unsigned])(),
             lambda: a.as_signed() if len(a) else a,
-            lambda: a << self.narrow(6),
+            lambda: a << self.narrow(6 if self.wide(64) else 2),
             lambda: a >> self.narrow(rng.choice([3, 8, 70])),
             lambda: rng.choice([a.shift_left, a.shift_right, a.rotate_left])(rng.randint(-9, 9)),
             lambda: a[start : rng.randint(start, len(a))],
@@ -85,7 +88,7 @@ class RandomDesign(Elaboratable):
 
     def part(self, signal):
         select = self.rng.choice([signal.bit_select, signal.word_select])
-        return select(self.narrow(5), self.rng.choice([1, 2, 3, 9, 70]))
+        return select(self.narrow(5), self.rng.choice([1, 2, 3, 9, min(70, self.widths[-1])]))
 
     def pattern(self, width):
         return "".join(self.rng.choice("01-") for _ in range(width))
@@ -158,7 +161,7 @@ class RandomDesign(Elaboratable):
     def counter(self, m):
         """A counter that is mostly seen through comparisons. Returns one of them."""
         rng = self.rng
-        count = self.signal("count", rng.choice([1, 2, 4, 5, 6, 7, 7, 62, 64]))
+        count = self.signal("count", rng.choice([1, 2, 4, 5, 6, 7, 7, *self.wide(62, 64)]))
 
         def constant():
             return rng.randrange(min(1 << len(count), 100))
@@ -180,7 +183,7 @@ class RandomDesign(Elaboratable):
 
     def memory(self, m, event):
         rng = self.rng
-        shape, depth = self.shape(WIDTHS[1:]), rng.choice([1, 2, 5, 8])
+        shape, depth = self.shape(self.widths[1:]), rng.choice([1, 2, 5, 8])
         init = [Const(self.number(shape.width), shape).value for _ in range(depth)]
         m.submodules.memory = memory = Memory(shape=shape, depth=depth, init=init)
         writes = []
@@ -225,7 +228,7 @@ class RandomDesign(Elaboratable):
 
     def half_clocked(self, m, event):
         """One signal with a register in some bits, logic in others, and no driver in the rest."""
-        mixed = self.signal("mixed", self.shape([13, 65, 130]))
+        mixed = self.signal("mixed", self.shape([13, *self.wide(65, 130)]))
         m.d.comb += mixed[2:6].eq(self.expr(1))
         with m.If(event):
             m.d.sync += mixed[8:].eq(mixed + self.expr(1))

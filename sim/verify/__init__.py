@@ -1,0 +1,1 @@
+"""Evidence that the circuit is right, which holds users' blocks to the same standard as ours."""
