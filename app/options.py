@@ -85,6 +85,9 @@ Wires = Annotated[
 Open = Annotated[
     bool, Option("--open", help="Open it in GTKWave or Surfer.", rich_help_panel=WAVEFORM)
 ]
+From = Annotated[
+    str | None, Option("--from", metavar="FILE.py:CLASS", help="Any Amaranth component of yours.")
+]
 
 
 def uses(options: list[str] | None) -> dict[str, Path]:

@@ -53,9 +53,7 @@ def main() -> int:
         counts = "".join(f"{count:>8.0f}" for count in results)
         print(f"{name:<10}{built:>9.2f}{ran:>9.4f}{wrong:>7.0f}{counts}")
     ratio, agreed = theirs[1] / ours[1], ours[2:] == theirs[2:]
-    print(
-        f"lanes are {ratio:.0f}x; the target of {TARGET}x is {'met' if ratio >= TARGET else 'MISSED'}"
-    )
+    print(f"lanes are {ratio:.0f}x, and {TARGET}x is {'met' if ratio >= TARGET else 'MISSED'}")
     print("both agree" if agreed else "the simulators DISAGREE")
     return 0 if agreed else 1
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from amaranth import Const, Elaboratable, Module
+from amaranth import ClockSignal, Const, Elaboratable, Instance, Module, ResetSignal
 from amaranth.build import Attrs, Pins, Resource
 from amaranth.build.res import ResourceError
 from amaranth.lib import io
 
 from ..engine.errors import InputError
+from ..netlist.writers import tree
 from .families import family_of
 from .setup import Setup
 from .wiring import Link, links_of
@@ -41,13 +42,27 @@ def pin_of(pad: Any) -> str:
     return pad.io.metadata[0].name
 
 
+def instance_of(module: tree.Module, panel: Any) -> Instance:
+    """Stands for the panel's own Verilog, which a vendor's project has as separate files."""
+    timing = {"clk": ClockSignal(), "rst": ResetSignal(allow_reset_less=True)}
+    pins = {
+        f"{net.way and net.way[0]}_{net.name}": timing[name]
+        if name in timing
+        else getattr(panel, name)
+        for name, net in module.ports.items()
+    }
+    return Instance(module.name, **pins)
+
+
 class Top(Elaboratable):
-    def __init__(self, setup: Setup, panel: Any) -> None:
-        self._setup, self._panel = setup, panel
+    """``logic`` is whatever drives the panel's ports."""
+
+    def __init__(self, setup: Setup, panel: Any, logic: Any) -> None:
+        self._setup, self._panel, self._logic = setup, panel, logic
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        m.submodules.panel = self._panel
+        m.submodules.panel = self._logic
         for link, pad in request_pads(self._setup, platform).items():
             wire = getattr(self._panel, link.port)[link.bit]
             way = io.Direction.Input if link.way == "in" else io.Direction.Output

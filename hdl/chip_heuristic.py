@@ -31,7 +31,7 @@ class ChipHeuristic(Component):
     cells_o: Signal
     turn_o: Signal
     think: Signal
-    cell: Signal
+    choice: Signal
     done: Signal
 
     def __init__(self, geometry: Geometry | str = "4x4") -> None:
@@ -44,7 +44,7 @@ class ChipHeuristic(Component):
                 "cells_o": In(cells),
                 "turn_o": In(1),
                 "think": In(1),
-                "cell": Out(cells.bit_length()),
+                "choice": Out(cells.bit_length()),
                 "done": Out(1),
             }
         )
@@ -61,7 +61,7 @@ class ChipHeuristic(Component):
             for cell, lines in geometry.lines_through.items()
             for line in lines
         ]
-        m.submodules.table = table = Memory(shape=layout, depth=len(rows), init=rows)
+        m.submodules.line_table = table = Memory(shape=layout, depth=len(rows), init=rows)
         read = table.read_port()
         row = data.View(layout, Value.cast(read.data))
 
@@ -76,7 +76,8 @@ class ChipHeuristic(Component):
         candidate = Signal(width, init=1)
         filled = Signal(3)  # which steps of the pipeline hold a line yet
         last = Signal(3)  # the table's flag, travelling beside its line
-        m.d.comb += read.addr.eq(address)
+        taken = Signal(geometry.cells + 1)  # by cell number
+        m.d.comb += [read.addr.eq(address), taken.eq((self.cells_x | self.cells_o) << 1)]
 
         mine = Signal(k - 1)
         theirs = Signal(k - 1)
@@ -90,7 +91,9 @@ class ChipHeuristic(Component):
             (own_share, mine, theirs, own_worth),
             (their_share, theirs, mine, their_worth),
         ):
-            with m.If(~blockers.any()), m.Switch(sum(marks, Const(0))):
+            total = Signal(range(k), name=f"{marks.name}_count")
+            m.d.comb += total.eq(sum(marks, Const(0)))
+            with m.If(~blockers.any()), m.Switch(total):
                 for count, value in enumerate(values):
                     with m.Case(count):
                         m.d.comb += share.eq(value)
@@ -109,9 +112,8 @@ class ChipHeuristic(Component):
                 worth.eq(own_share + their_share),
             ]
             with m.If(last[2]):  # the candidate's score is complete
-                is_free = ~Cat(Const(0), self.cells_x | self.cells_o).bit_select(candidate, 1)
-                with m.If(is_free & (score >= best)):
-                    m.d.sync += [best.eq(score), self.cell.eq(candidate)]
+                with m.If(~taken.bit_select(candidate, 1) & (score >= best)):
+                    m.d.sync += [best.eq(score), self.choice.eq(candidate)]
                 m.d.sync += [
                     score.eq(worth),
                     candidate.eq(candidate + 1),

@@ -24,10 +24,10 @@ class ChipRules(Component):
 
     mine: Signal
     theirs: Signal
-    cell: Signal
+    choice: Signal
 
     def __init__(self) -> None:
-        super().__init__({"mine": In(9), "theirs": In(9), "cell": Out(4)})
+        super().__init__({"mine": In(9), "theirs": In(9), "choice": Out(4)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -40,9 +40,12 @@ class ChipRules(Component):
         opposite_corners = Signal()
         m.d.comb += [
             free.eq(~(mine | theirs)),
-            wins.eq(free & Cat(completes(mine, cell) for cell in CELLS)),
-            blocks.eq(free & Cat(completes(theirs, cell) for cell in CELLS)),
-            forks.eq(free & CORNERS & Cat(at_crossing(theirs, cell) for cell in CELLS)),
+            wins.eq(Cat(free[cell - 1] & completes(mine, cell) for cell in CELLS)),
+            blocks.eq(Cat(free[cell - 1] & completes(theirs, cell) for cell in CELLS)),
+            *(
+                forks[cell - 1].eq(free[cell - 1] & at_crossing(theirs, cell))
+                for cell in (1, 3, 7, 9)
+            ),
             opposite_corners.eq((theirs[0] & theirs[8]) | (theirs[2] & theirs[6])),
         ]
 
@@ -62,9 +65,9 @@ class ChipRules(Component):
         with m.Else():
             m.d.comb += offered.eq(free & SIDES)
 
-        for cell in reversed(CELLS):  # the last assignment wins, so the lowest cell does
-            with m.If(offered[cell - 1]):
-                m.d.comb += self.cell.eq(cell)
+        for cell in CELLS:
+            with (m.If if cell == 1 else m.Elif)(offered[cell - 1]):
+                m.d.comb += self.choice.eq(cell)
         return m
 
 

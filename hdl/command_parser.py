@@ -44,17 +44,19 @@ class CommandParser(Component):
         width = self.cells.bit_length()
 
         # What kind of character this is. In ASCII, upper and lower case differ in bit 5 alone.
-        character = self.data
-        low = character[:4]
-        upper = character & ~0x20
+        received = Signal(8, decoder=chr)
+        upper = Signal(8, decoder=chr)
+        low = received[:4]
         is_end = Signal()
         is_digit = Signal()
         is_hex = Signal()
         nibble = Signal(4)
         m.d.comb += [
-            is_end.eq(character.matches(CR, LF)),
-            is_digit.eq(character.matches("0011 0---", "0011 100-")),
-            is_hex.eq(is_digit | (character.matches("01-0 0---") & ~low.matches(0, 7))),
+            received.eq(self.data),
+            upper.eq(received & 0b1101_1111),
+            is_end.eq(received.matches(CR, LF)),
+            is_digit.eq(received.matches("0011 0---", "0011 100-")),
+            is_hex.eq(is_digit | (received.matches("01-0 0---") & ~low.matches(0, 7))),
             nibble.eq(Mux(is_digit, low, low + 9)),
         ]
 
@@ -65,12 +67,17 @@ class CommandParser(Component):
         checksum = Signal(8)
         needs_checksum = Signal()
         complete = Signal()  # the line would be right if it ended here
-        is_move = (action == Action.MOVE_X) | (action == Action.MOVE_O)
-        has_all_it_needs = ~is_move | (digits != 0)
-        total = (number << 3) + (number << 1) + low  # ten times the number, with no multiplier
+        is_move = Signal()
+        has_all_it_needs = Signal()
+        total = Signal(width + 4)
+        m.d.comb += [
+            is_move.eq((action == Action.MOVE_X) | (action == Action.MOVE_O)),
+            has_all_it_needs.eq(~is_move | (digits != 0)),
+            total.eq((number << 3) + (number << 1) + low),  # ten times, with no multiplier
+        ]
 
         symbol = Signal()  # a byte that is neither a space nor a line end
-        m.d.comb += symbol.eq(self.valid & ~is_end & (character != ord(" ")))
+        m.d.comb += symbol.eq(self.valid & ~is_end & (received != ord(" ")))
 
         def finish_character() -> None:
             """What every state does last: a framing error spoils the line, and its end ends it."""
@@ -89,7 +96,7 @@ class CommandParser(Component):
                 m.d.sync += action.eq(Action.NEW_GAME)
             with m.Elif(upper == ord("I")):
                 m.d.sync += action.eq(Action.IDENTIFY)
-            with m.Elif(character == ord("?")):
+            with m.Elif(received == ord("?")):
                 m.d.sync += action.eq(Action.REPORT)
             if self.chip_player:
                 with m.Elif(upper == ord("A")):
@@ -99,7 +106,7 @@ class CommandParser(Component):
 
         with m.FSM() as fsm:
             with m.State("EMPTY"):
-                with m.If(symbol & (character == ord("$"))):
+                with m.If(symbol & (received == ord("$"))):
                     m.d.sync += needs_checksum.eq(1)
                     m.next = "LETTER"
                 with m.Elif(symbol):
@@ -119,7 +126,7 @@ class CommandParser(Component):
                             m.d.sync += action.eq(Action.AUTO_X)
                         with m.Elif(upper == ord("O")):
                             m.d.sync += action.eq(Action.AUTO_O)
-                        with m.Elif(character == ord("-")):
+                        with m.Elif(received == ord("-")):
                             m.d.sync += action.eq(Action.AUTO_NONE)
                         with m.Else():
                             m.next = "BAD"
@@ -133,7 +140,7 @@ class CommandParser(Component):
                         too_large.eq(too_large | total[width:].any()),
                         digits.eq(digits + 1),
                     ]
-                with m.Elif(symbol & (character == ord("*")) & has_all_it_needs):
+                with m.Elif(symbol & (received == ord("*")) & has_all_it_needs):
                     m.next = "SUM_HIGH"
                 with m.Elif(symbol):
                     m.next = "BAD"
@@ -163,8 +170,8 @@ class CommandParser(Component):
         with m.If(self.valid & is_end):
             m.d.comb += self.done.eq(~fsm.ongoing("EMPTY"))
             m.d.sync += [r.eq(0) for r in (number, too_large, digits, checksum, needs_checksum)]
-        with m.Elif(self.valid & ~after_star & (character != ord("*"))):
-            m.d.sync += checksum.eq(checksum ^ character)
+        with m.Elif(self.valid & ~after_star & (received != ord("*"))):
+            m.d.sync += checksum.eq(checksum ^ received)
 
         m.d.comb += [
             self.command.action.eq(Mux(complete, action, Action.MALFORMED)),

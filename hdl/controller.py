@@ -140,7 +140,7 @@ class Controller(Component):
                 chip.cells_o.eq(self.cells_o),
                 chip.turn_o.eq(self.turn_o),
                 chip.think.eq(its_turn & ~over & ~accepted & ~arbiter.clear),
-                arbiter.chip_cell.eq(chip.cell),
+                arbiter.chip_cell.eq(chip.choice),
                 arbiter.chip_done.eq(chip.done),
             ]
         return m

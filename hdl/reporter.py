@@ -53,15 +53,17 @@ class Reporter(Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        outcome, character, sent = self.outcome.payload, self.text.payload, self.text.ready
+        outcome, sent = self.outcome.payload, self.text.ready
+        symbol = Signal(8, decoder=chr)
+        m.d.comb += self.text.payload.eq(symbol)
         cells = self.geometry.cells
         identity = f"tribit {PROTOCOL_VERSION} {self.geometry.name}"
         index = Signal(range(max(cells, len(identity))))
         checksum = Signal(7)  # of ASCII, whose top bit is 0
-        hex_digit = Signal(7)
+        hex_digit = Signal(8, decoder=chr)
 
         def say(letter: str) -> None:
-            m.d.comb += character.eq(ord(letter))
+            m.d.comb += symbol.eq(ord(letter))
 
         def then(state: str) -> None:
             """Move on once the character has gone."""
@@ -140,11 +142,11 @@ class Reporter(Component):
                 then("SUM_HIGH")
 
             with m.State("SUM_HIGH"):
-                m.d.comb += character.eq(hex_digit)
+                m.d.comb += symbol.eq(hex_digit)
                 then("SUM_LOW")
 
             with m.State("SUM_LOW"):
-                m.d.comb += character.eq(hex_digit)
+                m.d.comb += symbol.eq(hex_digit)
                 then("CR")
 
             with m.State("CR"):
@@ -162,7 +164,7 @@ class Reporter(Component):
         with m.If(fsm.ongoing("IDLE")):
             m.d.sync += checksum.eq(0)
         with m.Elif(sent & ~after_text):
-            m.d.sync += checksum.eq(checksum ^ character)
+            m.d.sync += checksum.eq(checksum ^ symbol)
 
         nibble = Signal(4)
         m.d.comb += nibble.eq(Mux(fsm.ongoing("SUM_HIGH"), checksum[4:], checksum[:4]))

@@ -38,6 +38,8 @@ class Wire(Expr):
     states: dict[int, str]
     """Names for its values, if it holds a state or an enumeration."""
     fields: dict[str, Field]
+    is_text: bool = False
+    """Whether it holds a character, which the source says with ``decoder=chr``."""
 
 
 @dataclass(eq=False)

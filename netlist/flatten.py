@@ -4,12 +4,11 @@ Every wire keeps a node of its own here. ``resolve`` takes them out again.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from . import design as form
 from .errors import DesignError, UnsupportedError
-from .graph import Graph, Node, mask
+from .graph import Graph, Node, mask, runs_of
 from .lower import Lowering
 
 
@@ -135,7 +134,7 @@ class _Flattener:
             return self.netlist.inputs[wire]
         undriven = mask(wire.width) & ~sum(bits for bits, _ in self._drivers[wire])
         sources = [*self._drivers[wire], (undriven, graph.const(wire.init, wire.width))]
-        runs = {start: (size, node) for bits, node in sources for start, size in _runs(bits)}
+        runs = {start: (size, node) for bits, node in sources for start, size in runs_of(bits)}
         return graph.cat(graph.slice(node, at, size) for at, (size, node) in sorted(runs.items()))
 
     def _memory(self, memory: form.Memory) -> None:
@@ -245,12 +244,3 @@ class _Process:
         below, above = graph.slice(old, 0, start), graph.slice(old, stop, wire.width - stop)
         self.values[wire] = graph.cat([below, value, above])
         self.driven[wire] |= mask(value.width) << start
-
-
-def _runs(bits: int) -> Iterator[tuple[int, int]]:
-    """Where each run of ones starts, and its length."""
-    while bits:
-        start = (bits & -bits).bit_length() - 1
-        size = (~(bits >> start) & ((bits >> start) + 1)).bit_length() - 1
-        yield start, size
-        bits &= ~(mask(size) << start)

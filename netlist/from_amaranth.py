@@ -190,6 +190,7 @@ class _Reader:
             wire = form.Wire(
                 width, signed, signal.name, init, signal.reset_less, _states(signal), fields
             )
+            wire.is_text = signal.decoder is chr
             self.wires[id(signal)] = signal, wire
         wire = self.wires[id(signal)][1]
         home = self._homes.get(wire, self._block.path)

@@ -19,7 +19,7 @@ The builder shares equal nodes and folds what is constant. Unless a wire closes 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -41,6 +41,15 @@ class Node:
 
 def mask(width: int) -> int:
     return (1 << width) - 1
+
+
+def runs_of(bits: int) -> Iterator[tuple[int, int]]:
+    """Where each run of ones starts, and its length."""
+    while bits:
+        start = (bits & -bits).bit_length() - 1
+        size = (~(bits >> start) & ((bits >> start) + 1)).bit_length() - 1
+        yield start, size
+        bits &= ~((1 << size) - 1 << start)
 
 
 _ARITHMETIC: dict[str, Callable[..., int]] = {

@@ -25,4 +25,4 @@ class SimulatedChip(Player):
         block.set("think", 1)
         while not block.get("done"):
             block.tick(10_000, until="done")
-        return Choice(block.get("cell"))
+        return Choice(block.get("choice"))

@@ -43,11 +43,14 @@ class Circuit:
             ]
         self._replaced: set[str] = set()
 
+    def top(self) -> Tribit:
+        return Tribit(self.geometry, self.timing, self.chip_player)
+
     def device(self) -> Design:
         """The whole device, in which every one of the user's blocks must find a place."""
         if not self.uses:
             return _stock_device(self.geometry.name, self.timing, self.chip_player)
-        return self.read(Tribit(self.geometry, self.timing, self.chip_player), every_use=True)
+        return self.read(self.top(), every_use=True)
 
     def read(self, top: Any, every_use: bool = False) -> Design:
         """Any design made of the device's blocks, with the user's in place of ours."""

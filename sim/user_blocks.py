@@ -13,7 +13,7 @@ from amaranth.lib.wiring import Component
 from .. import hdl
 from ..hdl.catalogue import Kind
 from ..netlist.errors import DesignError
-from ..netlist.from_amaranth import discard, ports_of
+from ..netlist.from_amaranth import Design, discard, ports_of, read
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -42,24 +42,27 @@ def users_code(files: list[Path]) -> Iterator[None]:
         sys.path[:] = search_path
 
 
-def load_block(file: Path, kind: Kind) -> type[Component]:
+def _run(file: Path, name: str) -> ModuleType:
     if file.suffix.lower() != ".py":
         raise DesignError(f"{file}: a block must be an Amaranth component in a .py file")
     if file.stat().st_size > MAX_FILE_BYTES:
         raise DesignError(f"{file} is larger than the limit of {MAX_FILE_BYTES} bytes")
     # As a member of our package, so that a copy of one of our files keeps its relative imports.
-    module = ModuleType(f"{hdl.__name__}.users_{kind.name}")
+    module = ModuleType(f"{hdl.__name__}.users_{name}")
     module.__package__, module.__file__ = hdl.__name__, str(file)
     sys.modules[module.__name__] = module
     exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+    return module
 
-    defined = {
-        cls
-        for cls in vars(module).values()
-        if isinstance(cls, type)
-        and issubclass(cls, Component)
-        and cls.__module__ == module.__name__
-    }
+
+def _components(module: ModuleType) -> list[type[Component]]:
+    classes = (each for each in vars(module).values() if isinstance(each, type))
+    ours = (cls for cls in classes if cls.__module__ == module.__name__)
+    return list(dict.fromkeys(cls for cls in ours if issubclass(cls, Component)))
+
+
+def load_block(file: Path, kind: Kind) -> type[Component]:
+    defined = set(_components(_run(file, kind.name)))
     wanted = kind.cls.__name__
     named = {cls for cls in defined if cls.__name__.lower().replace("_", "") == wanted.lower()}
     if not defined:
@@ -67,6 +70,28 @@ def load_block(file: Path, kind: Kind) -> type[Component]:
     if len(named or defined) > 1:
         raise DesignError(f"{file} defines several components: call the one to use {wanted}")
     return (named or defined).pop()
+
+
+def load_design(text: str) -> tuple[str, Design]:
+    """``FILE.py:CLASS``, where the class may also be a function that gives a component."""
+    path, colon, name = text.strip().rpartition(":")
+    path, name = (
+        (path, name.strip()) if colon and name.strip().isidentifier() else (text.strip(), "")
+    )
+    file = Path(path).expanduser()
+    with users_code([file]):
+        module = _run(file, "design")
+        found = _components(module)
+        if not name and len(found) == 1:
+            name = found[0].__name__
+        if name not in vars(module):
+            choices = ", ".join(cls.__name__ for cls in found) or "no component"
+            raise DesignError(f"write {file}:CLASS, where the file defines {choices}")
+        made = vars(module)[name]
+        component = made() if callable(made) else made
+        if not ports_of(component):
+            raise DesignError(f"{name} declares no ports: make it an amaranth.lib.wiring.Component")
+        return name, read(component)
 
 
 def stand_in(cls: type[Component], kind: Kind, original: Component) -> Component:

@@ -22,8 +22,8 @@ class Panel(Component):
     Its ports are those that the board's wiring names.
     """
 
-    def __init__(self, setup: Setup, device: Tribit | None = None) -> None:
-        self._setup, self._device = setup, device
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
         ports = {}
         for link in links_of(setup):
             idle = int(link.port.startswith("host_"))
@@ -33,7 +33,7 @@ class Panel(Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         setup, timing = self._setup, self._setup.timing
-        device = self._device or Tribit(setup.geometry, timing, setup.chip_player)
+        device = Tribit(setup.geometry, timing, setup.chip_player)
         press_seconds = max(0.01, 1.25 * timing.debounce_us / 1e6 + 20 / timing.baud)
         m.submodules.tribit = device
         m.submodules.ticks = ticks = Ticks(timing.clock_hz, press_seconds)

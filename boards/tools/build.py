@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ...hdl import Tribit
 from ...netlist import yowasp
+from ...netlist.from_amaranth import Substitute, elaborate, read
+from ...netlist.writers import files_of, modules_of
 from ..families import family_of
-from ..pads import Top
+from ..pads import Top, instance_of
 from ..panel.panel import Panel
 from ..setup import Setup
 from . import open_flow, vendor_flow
@@ -27,7 +28,8 @@ class Build:
     reused: bool = False
 
 
-def build(setup: Setup, folder: Path, step: Step, device: Tribit | None = None) -> Build:
+def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None = None) -> Build:
+    """``substitute`` puts users' blocks in place of ours."""
     family = family_of(setup)
     if not family.vendor_tool:
         yowasp.require(*open_flow.TOOLS[family.name])
@@ -35,7 +37,7 @@ def build(setup: Setup, folder: Path, step: Step, device: Tribit | None = None) 
         raise NotADirectoryError(f"{folder} is a file, and -o takes a folder")
 
     with step("Elaborating the design"):
-        plan = _plan(setup, device)
+        plan = _plan(setup, substitute)
     bitstream, digest = folder / family.bitstream, plan.digest(16).hex()
     if bitstream.exists() and (figures := _recall(folder, digest)):
         return Build(bitstream, figures, reused=True)
@@ -65,12 +67,20 @@ def build(setup: Setup, folder: Path, step: Step, device: Tribit | None = None) 
     return Build(bitstream, figures)
 
 
-def _plan(setup: Setup, device: Tribit | None) -> Any:
+def _plan(setup: Setup, substitute: Substitute | None) -> Any:
     family, platform = family_of(setup), setup.board.platform
     if family.name == "gowin":
         platform = open_flow.with_himbaechel(platform)
-    options = {} if family.vendor_tool else open_flow.OPTIONS
-    plan = platform().prepare(Top(setup, Panel(setup, device)), emit_src=False, **options)
+    platform, panel, options = platform(), Panel(setup), open_flow.OPTIONS
+    if family.vendor_tool:
+        design = read(panel, substitute)
+        modules, options = modules_of(design, "panel"), {}
+        for name, text in files_of(modules, "verilog").items():
+            platform.add_file(name, text)
+        top = Top(setup, panel, instance_of(modules[-1], panel))
+    else:
+        top = Top(setup, panel, elaborate(panel, substitute, platform))
+    plan = platform.prepare(top, emit_src=False, **options)
     del plan.files["top.debug.v"]
     if family.vendor_tool == "Quartus":
         plan.add_file("top.qpf", vendor_flow.QUARTUS_PROJECT)

@@ -10,7 +10,7 @@ from .core import Core, Rows, pysim
 from .skipping import Clock, Tick, Wait, skip
 
 QUIET_STEPS = 24
-"""Skipping is tried once the testbenches have waited this many steps, and a period of each clock."""
+"""Skipping is tried once the benches have waited this many steps, and a period of each clock."""
 
 
 class State(pysim._PyEngineState):

@@ -17,6 +17,7 @@ from ..circuit import Circuit
 PROGRAMS = {"icarus": "iverilog", "verilator": "verilator"}
 # Under cocotb's usual -g2012, Icarus gives x for Amaranth's Verilog.
 BUILD_ARGUMENTS = {"icarus": ["-g2005"], "verilator": ["-Wno-fatal", "-Wno-lint"]}
+DUMP = 'module dump; initial begin $dumpfile("dump.fst"); $dumpvars(0, tribit); end endmodule\n'
 OLDEST_VERILATOR = 5.036
 
 
@@ -55,15 +56,19 @@ def run_benches(
     (results := folder / "results.xml").unlink(missing_ok=True)
     runner, timing = get_runner(simulator), circuit.timing
     runner.log.disabled = True
+    sources, arguments = [source], BUILD_ARGUMENTS[simulator]
+    if waves and simulator == "icarus":  # cocotb's own way needs -g2012
+        (folder / "dump.v").write_text(DUMP, encoding="utf-8")
+        sources, arguments = [source, folder / "dump.v"], [*arguments, "-s", "dump"]
     with suppress(SystemExit, RuntimeError, subprocess.CalledProcessError):  # the results tell
         runner.build(
-            sources=[source],
+            sources=sources,
             hdl_toplevel="tribit",
-            build_args=BUILD_ARGUMENTS[simulator],
+            build_args=arguments,
             build_dir=folder,
             always=True,
             timescale=("1ns", "1ps"),
-            waves=waves,
+            waves=waves and simulator != "icarus",
             log_file=folder / "cocotb.log",
         )
         runner.test(

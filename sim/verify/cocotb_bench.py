@@ -72,13 +72,13 @@ async def power_up(dut: Any, skew: float = 0) -> Line:
 
 
 async def press(keys: Any, cell: int, rng: random.Random) -> None:
-    """A key that chatters going down and coming up."""
+    """A key that chatters going down and coming up, and is held for longer than its frame."""
     for final in 1 << cell - 1, 0:
         for level in 1, 0, 1, 0, 1:
             keys.value = level << cell - 1
             await Timer(round(rng.uniform(0.02, 0.15) * DEBOUNCE_US * 1000) + 1, "ns")
         keys.value = final
-        await Timer(round(2000 * DEBOUNCE_US + 1e10 / CLOCK_HZ), "ns")
+        await Timer(round(2000 * DEBOUNCE_US + 3e10 / BAUD), "ns")
 
 
 def assert_pins_show(dut: Any, position: Position) -> None:

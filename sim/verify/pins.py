@@ -64,7 +64,9 @@ class PinBench:
             )
             for seat in "XO"
         }
-        steady = 2 * self._circuit.timing.debounce_cycles + 8
+        steady = (
+            2 * self._circuit.timing.debounce_cycles + 12 * self._clocks
+        )  # longer than its frame
         for clocks, pressed in (2, 1), (3, 0), (steady, 1), (1, 0), (2, 1), (steady, 0):
             for pin, planes in down.items():
                 lanes.pins[pin][:] = planes if pressed else 0

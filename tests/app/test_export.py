@@ -36,7 +36,7 @@ def test_icarus_runs_the_verilog_as_we_simulate_the_source(tool, tmp_path):
     lines += [f"initial #{10 * device.simulation.cycle + 1} $finish;", "endmodule"]
     (tmp_path / "bench.v").write_text("\n".join(lines))
 
-    assert tribit("export", "verilog", "--timing", "lab", "-o", tmp_path).status == 0
+    assert tribit("export", "verilog", "--raw", "--timing", "lab", "-o", tmp_path).status == 0
     subprocess.run([tool("iverilog"), "-g2005", "bench.v", "tribit.v"], cwd=tmp_path, check=True)
     printed = subprocess.check_output([tool("vvp"), "a.out"], cwd=tmp_path, text=True)
     theirs = {

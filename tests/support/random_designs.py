@@ -3,9 +3,20 @@
 import operator
 import random
 
-from amaranth import Array, Cat, Const, EnableInserter, Module, Mux, ResetInserter, Signal
+from amaranth import (
+    Array,
+    Cat,
+    Const,
+    EnableInserter,
+    Module,
+    Mux,
+    ResetInserter,
+    ResetSignal,
+    Signal,
+)
 from amaranth.hdl import Elaboratable, Shape, Value
 from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import Component, In, Out
 
 WIDTHS = [0, 1, 1, 1, 2, 3, 4, 5, 8, 13, 32, 63, 64, 65, 100, 130, 225]
 COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
@@ -18,10 +29,12 @@ class RandomDesign(Elaboratable):
     A `quiet` design is mostly counters and state that seldom moves, to make the simulator jump.
     """
 
-    def __init__(self, seed, quiet=False, widths=WIDTHS):
+    def __init__(self, seed, quiet=False, widths=WIDTHS, portable=False):
+        """A `portable` one avoids what Amaranth's simulator and its Verilog do differently."""
+        self.portable = portable
         self.rng = random.Random(seed)
         self.quiet, self.widths = quiet, widths
-        self.count = 0
+        self.count, self.has_memory = 0, False
         self.inputs = [self.signal("in") for _ in range(4)] + [Signal(name="go")]
         self.readable = list(self.inputs)
 
@@ -82,9 +95,14 @@ class RandomDesign(Elaboratable):
             lambda: a[:4].matches(self.pattern(len(a[:4])), self.pattern(len(a[:4]))),
             # On a signal, because past the end of `~x` Amaranth's simulator and its own Verilog
             # disagree; test_jit.py has that case.
-            lambda: self.part(rng.choice(self.readable)),
+            lambda: self.part(self.unless_yosys(rng.choice(self.readable))),
         ]
-        return rng.choice(makers)()
+        made = rng.choice(makers)()
+        return a if self.portable == "yosys" and not len(made) else made  # Yosys mishandles those
+
+    def unless_yosys(self, signal):
+        """Past the end of a signed value, Amaranth simulates its sign and synthesises zeros."""
+        return signal.as_unsigned() if self.portable == "yosys" else signal
 
     def part(self, signal):
         select = self.rng.choice([signal.bit_select, signal.word_select])
@@ -143,7 +161,7 @@ class RandomDesign(Elaboratable):
         self.readable += registers
         for number in range(rng.randint(1, 2) if depth else 0):
             child = self.module(depth - 1) if rng.random() < 0.6 else self.module(0)
-            if rng.random() < 0.3:
+            if rng.random() < 0.3 and not (self.portable and self.has_memory):
                 child = rng.choice([EnableInserter, ResetInserter])(self.expr(1).xor())(child)
             m.submodules[f"m{number}"] = child
 
@@ -183,11 +201,14 @@ class RandomDesign(Elaboratable):
 
     def memory(self, m, event):
         rng = self.rng
-        shape, depth = self.shape(self.widths[1:]), rng.choice([1, 2, 5, 8])
+        shape, depth = (
+            self.shape(self.widths[1:]),
+            rng.choice([2, 4, 2, 8] if self.portable == "yosys" else [1, 2, 5, 8]),
+        )
         init = [Const(self.number(shape.width), shape).value for _ in range(depth)]
         m.submodules.memory = memory = Memory(shape=shape, depth=depth, init=init)
-        writes = []
-        for _ in range(rng.randint(0, 2)):
+        writes, self.has_memory = [], True
+        for _ in range(rng.randint(0, 1 if self.portable == "yosys" else 2)):  # or they collide
             halves = not shape.signed and shape.width % 2 == 0 and rng.random() < 0.5
             port = memory.write_port(granularity=shape.width // 2 if halves else None)
             m.d.comb += [port.addr.eq(self.narrow(3)), port.data.eq(self.expr(2))]
@@ -199,7 +220,9 @@ class RandomDesign(Elaboratable):
                 port = memory.read_port(domain="comb")
             else:
                 port = memory.read_port(transparent_for=[w for w in writes if rng.random() < 0.5])
-                m.d.comb += port.en.eq(self.condition())
+                m.d.comb += port.en.eq(
+                    self.condition() | ResetSignal() if self.portable else self.condition()
+                )
             m.d.comb += port.addr.eq(self.narrow(3))
             self.readable.append(port.data)
 
@@ -244,3 +267,21 @@ def random_stimuli(design, seed, cycles, changes):
     }
     reset = rng.randrange(cycles)
     return stimuli | {"rst": [(reset, 1), (reset + rng.randint(1, 3), 0)]}
+
+
+def as_component(source):
+    """With its inputs as ports, and every signal that it can read as an output."""
+    logic = source.elaborate(None)
+    inputs = [signal for signal in source.inputs if len(signal)]
+    shown = [value for value in source.readable[len(source.inputs) :] if len(value)]
+
+    class Wrapper(Component):
+        def elaborate(self, platform):
+            m = Module()
+            m.submodules.random = logic
+            m.d.comb += [signal.eq(getattr(self, signal.name)) for signal in inputs]
+            m.d.comb += [getattr(self, f"out{n}").eq(value) for n, value in enumerate(shown)]
+            return m
+
+    outputs = {f"out{n}": Out(value.shape()) for n, value in enumerate(shown)}
+    return Wrapper({signal.name: In(signal.shape()) for signal in inputs} | outputs)

@@ -1,0 +1,70 @@
+"""Names that are legal in both languages, and the same in both."""
+
+import re
+from collections.abc import Iterable
+
+_VERILOG = """
+accept_on alias always always_comb always_ff always_latch and assert assign assume automatic before
+begin bind bins binsof bit break buf bufif0 bufif1 byte case casex casez cell chandle checker class
+clocking cmos config const constraint context continue cover covergroup coverpoint cross deassign
+default defparam design disable dist do edge else end endcase endchecker endclass endclocking
+endconfig endfunction endgenerate endgroup endinterface endmodule endpackage endprimitive endprogram
+endproperty endsequence endspecify endtable endtask enum event eventually expect export extends
+extern final first_match for force foreach forever fork forkjoin function generate genvar global
+highz0 highz1 if iff ifnone ignore_bins illegal_bins implements implies import incdir include initial
+inout input inside instance int integer interconnect interface intersect join join_any join_none
+large let liblist library local localparam logic longint macromodule mailbox matches medium modport
+module nand negedge nettype new nexttime nmos nor noshowcancelled not notif0 notif1 null or output
+package packed parameter pmos posedge primitive priority process program property protected pull0
+pull1 pulldown pullup pulsestyle_ondetect pulsestyle_onevent pure rand randc randcase randsequence
+rcmos real realtime ref reg reject_on release repeat restrict return rnmos rpmos rtran rtranif0
+rtranif1 s_always s_eventually s_nexttime s_until s_until_with scalared semaphore sequence shortint
+shortreal showcancelled signed small soft solve specify specparam static string strong strong0
+strong1 struct super supply0 supply1 sync_accept_on sync_reject_on table tagged task this throughout
+time timeprecision timeunit tran tranif0 tranif1 tri tri0 tri1 triand trior trireg type typedef union
+unique unique0 unsigned until until_with untyped use uwire var vectored virtual void wait wait_order
+wand weak weak0 weak1 while wildcard wire with within wor xnor xor
+"""
+_VHDL = """
+abs access after all architecture array assume_guarantee attribute block body buffer bus component
+configuration constant disconnect downto elsif entity exit fairness file generic group guarded impure
+in inertial is label linkage literal loop map mod next of on open others out port postponed procedure
+range record register reject rem report restrict_guarantee rol ror select severity shared signal sla
+sll sra srl subtype then to transport unaffected units variable vmode vprop vunit when inherit
+"""
+# What our own VHDL refers to, and a signal of the same name would hide.
+_LIBRARY = """
+ascii boolean character choose falling_edge false ieee natural ns parity resize rising_edge
+shift_left shift_right std std_logic std_logic_vector to_integer to_std_logic to_unsigned true work
+ascii_character if_false if_true parity_bits parity_odd parity_place truth
+"""
+RESERVED = frozenset((_VERILOG + _VHDL + _LIBRARY).split())
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
+
+
+def legal(name: str) -> str:
+    """Letters, digits and single underscores between them, starting with a letter."""
+    plain = "_".join(re.findall(r"[A-Za-z0-9]+", name)) or "unnamed"
+    return plain if plain[0].isalpha() else f"n_{plain}"
+
+
+class Namespace:
+    """A reserved word gets a suffix. A name that is taken, in any case, gets ``_2``, ``_3``, …"""
+
+    def __init__(self, suffix: str = "_sig", taken: Iterable[str] = ()) -> None:
+        self._suffix, self.taken = suffix, set(taken)
+
+    def is_free(self, name: str) -> bool:
+        return name.lower() not in self.taken and name.lower() not in RESERVED
+
+    def claim(self, wanted: str) -> str:
+        stem = legal(wanted)
+        name = stem = stem + self._suffix * (stem.lower() in RESERVED)
+        copies = 1
+        while not self.is_free(name):
+            name = f"{stem}_{(copies := copies + 1)}"
+        self.taken.add(name.lower())
+        return name

@@ -1,0 +1,198 @@
+import re
+
+import pytest
+from amaranth import ClockDomain, Instance, Module, Signal, signed
+from amaranth.hdl import Print
+from amaranth.lib import crc, fifo
+from amaranth.lib.wiring import Component, In, Out
+
+from support.commands import assert_refused, start, tribit
+from support.hdl_tools import in_ghdl, in_icarus, is_equivalent, lint, run, write
+from support.random_designs import RandomDesign, as_component
+from tribit.engine import Geometry
+from tribit.hdl import Timing, make_block
+from tribit.hdl.catalogue import catalogue, find_kind
+from tribit.netlist.errors import UnsupportedError
+from tribit.netlist.from_amaranth import read
+from tribit.netlist.writers import modules_of
+
+LAB = Timing.named("lab")
+KINDS = [k for kinds in catalogue(Geometry.parse("3x3"), LAB, True).values() for k in kinds]
+BLOCKS = [("3x3", kind.name) for kind in KINDS] + [("4x5k3", "tribit"), ("1x1", "tribit")]
+slow = pytest.mark.slow
+
+
+def export(folder, language, *options):
+    outcome = tribit("export", language, "-o", folder, *options)
+    assert outcome.status == 0, outcome.err
+    return [line.removeprefix(f"{folder}/") for line in outcome.out.splitlines()]
+
+
+def quick(cases, *chosen):
+    return [pytest.param(*case, marks=[slow] * (case not in chosen)) for case in cases]
+
+
+@pytest.mark.parametrize(("game", "block"), quick(BLOCKS, ("3x3", "tribit"), ("3x3", "decoder_2")))
+def test_benches_pass_in_icarus_and_ghdl(game, block, tool, tmp_path):
+    options = "--game", game, "--block", block, "--timing", "lab", "--chip-player", "--testbench"
+    for language, simulate in ("verilog", in_icarus), ("vhdl", in_ghdl):
+        files = export(tmp_path, language, *options)
+        status, said = simulate(tool, tmp_path, files, block)
+        assert (status, "PASS" in said) == (0, True), said
+    lint(tool, tmp_path, [name.replace(".vhd", ".v") for name in files[:-1]], block)
+
+
+@pytest.mark.parametrize(
+    ("language", "old", "new", "simulate"),
+    [("verilog", "!turn_o", "turn_o", in_icarus), ("vhdl", "not turn_o", "turn_o", in_ghdl)],
+)
+def test_a_bench_fails_on_a_wrong_design(language, old, new, simulate, tool, tmp_path):
+    files = export(tmp_path, language, "--block", "active_row", "--timing", "lab", "--testbench")
+    text = (permit := tmp_path / files[0]).read_text().replace("~turn_o", "!turn_o")
+    permit.write_text(text.replace(old, new))
+    status, said = simulate(tool, tmp_path, files, "active_row")
+    assert (status, "FAIL in cycle" in said) == (1, True)
+
+
+@slow
+@pytest.mark.parametrize(("game", "block"), BLOCKS)
+def test_yosys_proves_each_block_the_same_as_amaranths(game, block, tmp_path):
+    design = read(find_kind(block, Geometry.parse(game), LAB, True).make())
+    assert is_equivalent(design, tmp_path, write(design, block, "verilog", tmp_path), block)
+
+
+@slow
+def test_that_proof_can_fail(tmp_path):
+    files = write(design := read(make_block("serial_tx")), "serial_tx", "verilog", tmp_path)
+    (file := tmp_path / files[0]).write_text(file.read_text().replace("4'd9", "4'd8"))
+    assert not is_equivalent(design, tmp_path, files, "serial_tx")
+
+
+@pytest.mark.parametrize("seed", [pytest.param(n, marks=[slow] * (n > 1)) for n in range(40)])
+def test_random_designs_in_icarus_and_ghdl(seed, tool, tmp_path):
+    widths = {"widths": [0, 1, 1, 2, 3, 4, 5, 8]} if seed % 2 else {}
+    design = read(as_component(RandomDesign(seed, portable=True, **widths)))
+    for language, simulate in ("verilog", in_icarus), ("vhdl", in_ghdl):
+        files = write(design, "chance", language, tmp_path, bench=True)
+        status, said = simulate(tool, tmp_path, files, "chance")
+        assert (status, "PASS" in said) == (0, True), said
+    # Random logic does feed vectors to themselves, and make comparisons that never change.
+    lint(tool, tmp_path, ["chance.v"], "chance", "UNOPTFLAT", "CMPCONST", "UNSIGNED")
+
+
+@slow
+@pytest.mark.parametrize("seed", range(20))
+def test_yosys_proves_random_designs(seed, tmp_path):
+    design = read(as_component(RandomDesign(seed, widths=[1, 1, 2, 3, 4], portable="yosys")))
+    # Against the RTLIL from which Amaranth makes its Verilog: that is not always legal for these.
+    files = write(design, "chance", "verilog", tmp_path)
+    assert is_equivalent(design, tmp_path, files, "chance", gold="rtlil")
+
+
+def test_the_files_are_the_blocks_with_their_own_names_and_words(tmp_path):
+    files = export(tmp_path, "verilog", "--chip-player")
+    assert sorted(files) == sorted(f"{kind.name}.v" for kind in KINDS)
+    texts = {name: (tmp_path / name).read_text() for name in files}
+    assert texts["turn.v"].startswith("// Whose turn it is")
+    assert "case (fsm_state)\n" in texts["serial_rx.v"]
+    assert 'symbol = "K";' in texts["reporter.v"]
+    assert not re.search(r"\\|\$\d|_term|unnamed|_sig\b", "".join(texts.values()))
+
+
+def test_the_output_is_the_same_on_every_run(tmp_path):
+    for seed in "12":
+        with start(
+            "export",
+            "vhdl",
+            "--game",
+            "2x2",
+            "--chip-player",
+            "-o",
+            tmp_path / seed,
+            PYTHONHASHSEED=seed,
+        ) as process:
+            assert process.wait() == 0
+    first, second = ({f.name: f.read_bytes() for f in (tmp_path / s).iterdir()} for s in "12")
+    assert first == second
+
+
+AWKWARD = '''
+from amaranth import *
+from amaranth.lib.wiring import Component, In, Out
+
+class Process(Component):
+    """verilator lint_off */ Счётчик"""
+    def __init__(self):
+        super().__init__({"select": In(signed(4)), "Select": In(1), "reg": Out(signed(6)), "a__b_": Out(1)})
+    def elaborate(self, platform):
+        m = Module()
+        odd = Signal(name="9 lives; --")
+        m.d.comb += [odd.eq(self.Select), self.a__b_.eq(~odd)]
+        m.d.sync += self.reg.eq((self.select >> odd) - self.reg // 3)
+        return m
+'''
+
+
+def test_a_users_design_with_awkward_names(tool, tmp_path):
+    (source := tmp_path / "my design.py").write_text(AWKWARD, encoding="utf-8")
+    for language, simulate in ("verilog", in_icarus), ("vhdl", in_ghdl):
+        files = export(tmp_path, language, "--from", f"{source}:Process", "--testbench")
+        assert simulate(tool, tmp_path, files, "process_block")[0] == 0
+    lint(tool, tmp_path, ["process_block.v"], "process_block")
+    ports = re.findall(r"(\w+) +: (?:in|out) ", (tmp_path / files[0]).read_text())
+    assert ports == ["clk", "rst", "select_sig", "Select_sig_2", "reg_sig", "a_b"]
+    assert_refused(tribit("export", "vhdl", "--from", f"{source}:Other"), "defines Process")
+
+
+class Queue(Component):
+    def __init__(self, kind):
+        self.kind = kind
+        super().__init__({"a": In(4), "push": In(1), "pop": In(1), "y": Out(4), "some": Out(1)})
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.queue = queue = self.kind(width=4, depth=5)
+        m.d.comb += [queue.w_data.eq(self.a), queue.w_en.eq(self.push), queue.r_en.eq(self.pop)]
+        m.d.comb += [self.y.eq(queue.r_data), self.some.eq(queue.r_rdy)]
+        return m
+
+
+def test_amaranths_own_library(tool, tmp_path):
+    checksum = crc.catalog.CRC16_XMODEM(data_width=8).create()
+    for block in Queue(fifo.SyncFIFO), checksum:
+        design = read(block)
+        assert (
+            in_ghdl(tool, tmp_path, write(design, "mine", "vhdl", tmp_path, True), "mine")[0] == 0
+        )
+    design = read(Queue(fifo.AsyncFIFO))
+    lint(tool, tmp_path, write(design, "b", "verilog", tmp_path), "b", "SYNCASYNCNET")
+    assert run(tmp_path, tool("ghdl"), "-a", "--std=93", *write(design, "b", "vhdl", tmp_path)) == (
+        0,
+        "",
+    )
+
+
+@pytest.mark.parametrize("cause", ["Instance", "Print", "clock made by logic"])
+def test_what_cannot_be_written_is_refused_by_name(cause):
+    m, a = Module(), Signal(signed(2))
+    m.domains.slow = slower = ClockDomain()
+    m.d.slow += a.eq(a + 1)
+    if cause == "Instance":
+        m.submodules += Instance("PLL")
+    m.d.sync += Print(a) if cause == "Print" else slower.clk.eq(~slower.clk)
+    with pytest.raises(UnsupportedError, match=cause):
+        modules_of(read(m), "a")
+
+
+@pytest.mark.parametrize("board", ["basys3", pytest.param("de10-lite", marks=slow)])
+def test_the_vendors_projects_use_these_files(board, tool, tmp_path, monkeypatch):
+    verilator = tool("verilator")
+    with monkeypatch.context() as patch:
+        patch.setattr("tribit.boards.tools.vendor_flow.is_installed", lambda tool: False)
+        tribit("build", board, "--keys", "4x4", "--matrix", "anode", "-o", tmp_path)
+    project = next(tmp_path.glob("top.[tq][cs][lf]")).read_text()
+    files = [file.name for file in tmp_path.glob("*.v") if file.name != "top.v"]
+    assert "win_logic.v" in files
+    assert all(name in project for name in files)
+    assert "panel panel" in (tmp_path / "top.v").read_text()
+    lint(lambda _: verilator, tmp_path, files, "panel")
