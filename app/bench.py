@@ -1,6 +1,5 @@
 """Sets up the simulated device and its waveform from the command line's options."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from ..hdl.limits import check_size
 from ..sim import SimulatedDevice, Waveform
 from ..sim.reference import AssertionFailed
 from ..sim.viewer import open_viewer
-from .options import uses
+from .options import uses, words
 from .progress import notice, working
 
 
@@ -55,11 +54,10 @@ def bench(
             if recording.view and not vcd:
                 vcd = Path(tempfile.mkdtemp(prefix="tribit-")) / "game.vcd"
             if vcd:
-                patterns = [p for text in recording.signals or () for p in re.split("[,; ]+", text)]
                 waveform = Waveform(
                     device,
                     vcd,
-                    signals=filter(None, patterns),
+                    signals=words(recording.signals),
                     clock=recording.clock,
                     wires_only=recording.wires,
                 )

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import boards, build, emulate, export, move, play, replay, sim, verify
+from . import boards, build, emulate, explain, export, move, play, replay, sim, verify
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
@@ -17,6 +17,7 @@ cli = typer.Typer(
 )
 for panel, commands in {
     "The simulated device": [sim.sim, play.play, emulate.emulate, export.export],
+    "Figures": [explain.explain, explain.wave],
     "Evidence": [replay.replay],
     "Boards": [boards.boards, build.build, build.flash, boards.doctor],
     "Games and players": [move.move],

@@ -1,5 +1,7 @@
 """The options that several commands share."""
 
+import re
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -103,3 +105,23 @@ def uses(options: list[str] | None) -> dict[str, Path]:
             raise InputError(f"--use names {block} twice")
         found[block] = Path(file).expanduser()
     return found
+
+
+def words(options: list[str] | None) -> list[str]:
+    """Of an option that may be repeated, or given a list."""
+    return [word for option in options or () for word in re.findall(r"[^\s,;]+", option)]
+
+
+def among(
+    flag: str,
+    options: list[str] | None,
+    choices: Sequence[str],
+    synonyms: dict[str, str] | None = None,
+) -> list[str]:
+    """Those of the choices that are named, or all if none is."""
+    from ..engine import InputError
+
+    named = {(synonyms or {}).get(word.lower(), word.lower()) for word in words(options)}
+    if unknown := named - set(choices):
+        raise InputError(f"{flag} takes {', '.join(choices)}, not {min(unknown)!r}")
+    return [choice for choice in choices if choice in named or not named]

@@ -10,8 +10,8 @@ MAX_GATES = 1_000_000
 Bits = list[Node]
 """Least significant first."""
 SMALL_WORD = 5
-_Cases = dict[Node, tuple[int, int]]
-"""For a small word, named by its lowest bit: with which of its values a gate may be 0, and 1."""
+_Cases = dict[tuple[Node, ...], tuple[int, int]]
+"""For a small word: with which of its values a gate may be 0, and 1."""
 _EITHER = -1, -1
 
 
@@ -32,7 +32,7 @@ class Logic:
         bits = [self.graph.fresh(op, 1, detail=init >> place & 1) for place in range(width)]
         for place, bit in enumerate(bits if 1 < width <= SMALL_WORD else ()):
             ones = sum((value >> place & 1) << value for value in range(1 << width))
-            self._cases[bit] = {bits[0]: (ones ^ (1 << (1 << width)) - 1, ones)}
+            self._cases[bit] = {tuple(bits): (ones ^ (1 << (1 << width)) - 1, ones)}
         return bits
 
     def invert(self, a: Node) -> Node:
@@ -53,6 +53,9 @@ class Logic:
         a, b = (a, b) if a.index < b.index else (b, a)
         if a.op == "const":
             return self.invert(b) if (op, a) == ("xor", self.high) else self.graph.binary(op, a, b)
+
+        if op == "and" and all(each.op == "not" and each.args[0].args for each in (a, b)):
+            return self.invert(self.gate("or", a.args[0], b.args[0]))  # as `any` was written
 
         cases: _Cases = {}
         of_a, of_b = self._cases.get(a, {}), self._cases.get(b, {})
@@ -108,8 +111,15 @@ class Logic:
 
     def equal(self, a: Bits, b: Bits) -> Node:
         if all(bit is self.low for bit in b):
-            return self.invert(self.some(a))
-        return self.every(map(self.invert, self.bitwise("xor", a, b)))
+            same = self.invert(self.some(a))
+        else:
+            same = self.every(map(self.invert, self.bitwise("xor", a, b)))
+        if 1 < len(a) <= SMALL_WORD and same.args and all(bit.op == "const" for bit in b):
+            only = 1 << sum(bit.detail << place for place, bit in enumerate(b))
+            others = only ^ (1 << (1 << len(a))) - 1
+            self._cases.setdefault(same, {})[tuple(a)] = others, only
+            self._cases[self.invert(same)][tuple(a)] = only, others
+        return same
 
     def add(self, a: Bits, b: Bits, subtract: bool = False) -> tuple[Bits, Node]:
         """The result, and its carry or borrow."""

@@ -7,6 +7,8 @@ A `console` block's commands must print what it shows, with `...` for anything. 
 import doctest
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,3 +50,10 @@ def test_examples(page, tmp_path, monkeypatch):
 def test_links(page):
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_the_figures_are_up_to_date(tmp_path):
+    folder = ROOT / "docs" / "figures"
+    subprocess.run([sys.executable, folder / "make.py", tmp_path], check=True, capture_output=True)
+    drawn, kept = ({f.name: f.read_bytes() for f in d.glob("*.svg")} for d in (tmp_path, folder))
+    assert drawn == kept, "run docs/figures/make.py"

@@ -16,7 +16,8 @@ MAY_IMPORT = {
     "netlist": [],
     "sim": ["netlist", "hdl", "engine"],
     "boards": ["hdl", "netlist", "engine"],
-    "app": ["engine", "hdl", "netlist", "sim", "boards"],
+    "explain": ["netlist", "sim", "hdl"],
+    "app": ["engine", "hdl", "netlist", "sim", "boards", "explain"],
 }
 KNOW_NO_GAME = ["backend", "jit", "keys", "reference", "serial", "simulation", "testbench", "trace"]
 

@@ -58,7 +58,10 @@ def _verilog(
         if net.way == "out"
         for line in (
             f"if ({net.name} !== {wanted}) begin",
-            f'    $display("FAIL in cycle %0d: {net.name} is %b, not %b", {cycle}, {net.name}, {wanted});',
+            (
+                f'    $display("FAIL in cycle %0d: {net.name} is %b, not %b", {cycle}, '
+                f"{net.name}, {wanted});"
+            ),
             "    `ifdef __ICARUS__",
             "    $finish_and_return(1);",
             "    `else",
@@ -87,9 +90,13 @@ def _verilog(
                 *indented(listed([f".{n.name}({n.name})" for n in nets], ",")),
                 ");",
             ],
-            [f"task {step}(", *indented(listed([f"input integer {cycles}", *arguments], ",")), ");"]
-            + indented(["begin", *indented(task), "end"])
-            + ["endtask"],
+            [
+                f"task {step}(",
+                *indented(listed([f"input integer {cycles}", *arguments], ",")),
+                ");",
+                *indented(["begin", *indented(task), "end"]),
+                "endtask",
+            ],
             [
                 "initial begin",
                 *indented([*calls, f'$display("PASS: %0d cycles", {cycle});', "$finish;"]),
@@ -136,7 +143,10 @@ def _vhdl(
         if net.way == "out"
         for line in (
             f"assert {plain(net, net.name)} = {plain(net, wanted)}",
-            f'    report "FAIL in cycle " & integer\'image({cycle}) & ": {net.name} is " & {shown(net, net.name)} & ", not " & {shown(net, wanted)}',
+            (
+                f'    report "FAIL in cycle " & integer\'image({cycle}) & ": {net.name} is " & '
+                f'{shown(net, net.name)} & ", not " & {shown(net, wanted)}'
+            ),
             "    severity std.standard.failure;",
         )
     ]

@@ -33,7 +33,9 @@ def units_of(design: Design) -> Unit:
     def unit_for(block: form.Block) -> Unit | None:
         used = Counter(wire for inner in block.walk() for wire in touched[inner])
         made = Counter(wire for inner in block.walk() for wire in driven[inner])
-        declared = {block.wires[name]: (name, way) for name, way in block.ports.items()}
+        declared: dict[form.Wire, tuple[str, Literal["in", "out"]]] = {
+            block.wires[name]: (name, way) for name, way in block.ports.items()
+        }
         ports: dict[str, tuple[form.Wire, Literal["in", "out"]]] = {}
         for wire in timing:
             if wire in used and wire not in made and wire not in declared:

@@ -109,7 +109,7 @@ class _Builder:
         reset = self._bits(domain.reset) if domain.reset else LOW
         for resets in True, False:
             group = [wire for wire in wires if (reset != LOW and not wire.reset_less) == resets]
-            body = self._statements(
+            body: list[Statement] = self._statements(
                 rewritten(steps, lambda put, g=set(group): [put] * (put.wire in g))
             )
             firsts: list[Statement] = []
@@ -184,7 +184,8 @@ class _Builder:
         domains = {port.domain for port in memory.write_ports}
         if len(domains) > 1 or not depth:
             raise UnsupportedError(
-                f"a memory that is empty or written from two clocks ({name}) cannot be written as HDL"
+                f"a memory that is empty or written from two clocks ({name}) cannot be "
+                "written as HDL"
             )
         array = Net(nets.space.claim(name), memory.width, rows=memory.init, is_constant=not domains)
         nets.internal.append(array)

@@ -11,26 +11,28 @@ default defparam design disable dist do edge else end endcase endchecker endclas
 endconfig endfunction endgenerate endgroup endinterface endmodule endpackage endprimitive endprogram
 endproperty endsequence endspecify endtable endtask enum event eventually expect export extends
 extern final first_match for force foreach forever fork forkjoin function generate genvar global
-highz0 highz1 if iff ifnone ignore_bins illegal_bins implements implies import incdir include initial
-inout input inside instance int integer interconnect interface intersect join join_any join_none
-large let liblist library local localparam logic longint macromodule mailbox matches medium modport
-module nand negedge nettype new nexttime nmos nor noshowcancelled not notif0 notif1 null or output
-package packed parameter pmos posedge primitive priority process program property protected pull0
-pull1 pulldown pullup pulsestyle_ondetect pulsestyle_onevent pure rand randc randcase randsequence
-rcmos real realtime ref reg reject_on release repeat restrict return rnmos rpmos rtran rtranif0
-rtranif1 s_always s_eventually s_nexttime s_until s_until_with scalared semaphore sequence shortint
-shortreal showcancelled signed small soft solve specify specparam static string strong strong0
-strong1 struct super supply0 supply1 sync_accept_on sync_reject_on table tagged task this throughout
-time timeprecision timeunit tran tranif0 tranif1 tri tri0 tri1 triand trior trireg type typedef union
-unique unique0 unsigned until until_with untyped use uwire var vectored virtual void wait wait_order
-wand weak weak0 weak1 while wildcard wire with within wor xnor xor
+highz0 highz1 if iff ifnone ignore_bins illegal_bins implements implies import incdir include
+initial inout input inside instance int integer interconnect interface intersect join join_any
+join_none large let liblist library local localparam logic longint macromodule mailbox matches
+medium modport module nand negedge nettype new nexttime nmos nor noshowcancelled not notif0 notif1
+null or output package packed parameter pmos posedge primitive priority process program property
+protected pull0 pull1 pulldown pullup pulsestyle_ondetect pulsestyle_onevent pure rand randc
+randcase randsequence rcmos real realtime ref reg reject_on release repeat restrict return rnmos
+rpmos rtran rtranif0 rtranif1 s_always s_eventually s_nexttime s_until s_until_with scalared
+semaphore sequence shortint shortreal showcancelled signed small soft solve specify specparam static
+string strong strong0 strong1 struct super supply0 supply1 sync_accept_on sync_reject_on table
+tagged task this throughout time timeprecision timeunit tran tranif0 tranif1 tri tri0 tri1 triand
+trior trireg type typedef union unique unique0 unsigned until until_with untyped use uwire var
+vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard wire with within wor xnor
+xor
 """
 _VHDL = """
 abs access after all architecture array assume_guarantee attribute block body buffer bus component
-configuration constant disconnect downto elsif entity exit fairness file generic group guarded impure
-in inertial is label linkage literal loop map mod next of on open others out port postponed procedure
-range record register reject rem report restrict_guarantee rol ror select severity shared signal sla
-sll sra srl subtype then to transport unaffected units variable vmode vprop vunit when inherit
+configuration constant disconnect downto elsif entity exit fairness file generic group guarded
+impure in inertial is label linkage literal loop map mod next of on open others out port postponed
+procedure range record register reject rem report restrict_guarantee rol ror select severity shared
+signal sla sll sra srl subtype then to transport unaffected units variable vmode vprop vunit when
+inherit
 """
 # What our own VHDL refers to, and a signal of the same name would hide.
 _LIBRARY = """

@@ -75,7 +75,15 @@ class Nets:
 
     def _new_net(self, wire: form.Wire, name: str) -> Net:
         signed = wire.signed and wire.width > 1
-        return Net(self.space.claim(name), wire.width, signed, wire.init, wire.states, wire.is_text)
+        return Net(
+            self.space.claim(name),
+            wire.width,
+            signed,
+            wire.init,
+            wire.states,
+            wire.is_text,
+            source=wire,
+        )
 
     def _wanted_names(self) -> dict[form.Wire, str]:
         names: dict[form.Wire, str] = {}

@@ -21,6 +21,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..design import Wire
+
 COMPARISONS = "==", "!=", "<", "<=", ">", ">="
 
 
@@ -37,6 +39,7 @@ class Net:
     """For a memory, its first contents."""
     is_constant: bool = False
     is_register: bool = False
+    source: Wire | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ...engine.errors import InputError
 
+__all__ = ["InputError", "Levels", "check_size", "hertz", "lines_of", "listed", "pick"]
+
 MAX_BYTES = 2_000_000_000
 MAX_LINE = 1_000_000
 MOST_NAMES_SHOWN = 24

@@ -66,6 +66,8 @@ class ProcessContext(_Ticking, pysim.ProcessContext):
 
 
 class Engine(pysim.PySimEngine):
+    _processes: set[Any]
+
     def __init__(self, design: Any) -> None:
         self._design, self._state = design, State()
         self._state.core = self.core = Core(design.fragment, self._state)

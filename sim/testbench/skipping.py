@@ -108,8 +108,9 @@ def skip(engine: Any, horizon: float) -> bool:
             if value is not None:
                 if engine.get_value(value):
                     return False
-                signals += Value.cast(value)._rhs_signals()
-                if "memory-row" in repr(Value.cast(value)):
+                plain: Any = Value.cast(value)
+                signals += plain._rhs_signals()
+                if "memory-row" in repr(plain):
                     return False
     effects = [each.when for each in core.netlist.effects.values()]
     if any(id(s) in clocks or core.is_clock(s) for s in signals) or any(map(machine.get, effects)):

@@ -97,12 +97,12 @@ async def keys_against_the_ai(dut: Any) -> None:
         if expected.to_move == "X":
             await press(dut.keys_x, cell := rng.choice(expected.legal_moves()), rng)
             await bridge(client.wait)(0.01)
+            assert not await bridge(client.wait)(50 / BAUD), "a press was reported twice"
         else:
             await bridge(client.move)(cell := pro.choose(client.position).move)
         expected = expected.play(cell)
         assert client.position == expected, f"after cell {cell}"
         assert_pins_show(dut, expected)
-    assert await line.lines() == [], "a press was reported twice"
 
 
 @cocotb.test()

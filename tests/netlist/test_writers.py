@@ -123,7 +123,8 @@ from amaranth.lib.wiring import Component, In, Out
 class Process(Component):
     """verilator lint_off */ Счётчик"""
     def __init__(self):
-        super().__init__({"select": In(signed(4)), "Select": In(1), "reg": Out(signed(6)), "a__b_": Out(1)})
+        ports = {"select": In(signed(4)), "Select": In(1), "reg": Out(signed(6)), "a__b_": Out(1)}
+        super().__init__(ports)
     def elaborate(self, platform):
         m = Module()
         odd = Signal(name="9 lives; --")

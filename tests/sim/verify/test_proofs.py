@@ -45,7 +45,10 @@ def test_yosys_agrees(name, tmp_path):
     ports = [signal for signal in ports if signal.name != "rst"]
     clocks = [design.signals[w] for d in design.domains for w in (d.clock, d.reset)]
     (tmp_path / "proof.il").write_text(rtlil.convert(design.fragment(), ports=ports + clocks))
-    script = "read_rtlil proof.il; proc -norom; flatten; check -assert; sat -tempinduct -maxsteps 8 -prove {}"
+    script = (
+        "read_rtlil proof.il; proc -norom; flatten; check -assert; sat -tempinduct -maxsteps 8 "
+        "-prove {}"
+    )
     holds, fails = (
         yowasp.run("yosys", ["-p", script.format(goal)], tmp_path).stdout
         for goal in ("broken 0", "covered 0")
