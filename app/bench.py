@@ -11,7 +11,7 @@ from ..hdl.limits import check_size
 from ..sim import SimulatedDevice, Waveform
 from ..sim.reference import AssertionFailed
 from ..sim.viewer import open_viewer
-from .options import uses, words
+from .options import words
 from .progress import notice, working
 
 
@@ -33,7 +33,7 @@ def bench(
     geometry: Geometry,
     timing: str,
     backend: str,
-    use: list[str] | None,
+    use: dict[str, Path],
     seed: int | None,
     recording: Recording,
     chip_player: bool,
@@ -48,7 +48,7 @@ def bench(
                 timing,
                 chip_player=chip_player,
                 backend=backend,
-                use=uses(use),
+                use=use,
                 seed=seed,
             )
             if recording.view and not vcd:

@@ -32,12 +32,14 @@ def build(
     chip_player: wired.ChipPlayer = True,
     baud: wired.Baud = 115_200,
     debounce_us: wired.Debounce = 10_000,
+    use: opt.Use = None,
+    copy: opt.Copy = None,
     as_json: opt.Json = False,
 ) -> None:
     """Build a board's bitstream, or the project for its vendor's tool."""
     setup = wired.setup_from(context)
     folder = output or Path("build", setup.name)
-    built = _build(setup, folder)
+    built = _build(setup, folder, opt.uses(use, copy))
     figures = built.figures
     if as_json:
         answer = {
@@ -73,6 +75,8 @@ def flash(
     chip_player: wired.ChipPlayer = True,
     baud: wired.Baud = 115_200,
     debounce_us: wired.Debounce = 10_000,
+    use: opt.Use = None,
+    copy: opt.Copy = None,
 ) -> None:
     """Build if need be, load the board, and check that it answers."""
     from ..boards.tools import flash as loader
@@ -86,7 +90,7 @@ def flash(
         return
 
     loader.require_loader(setup.board.loader)
-    built = _build(setup, folder)
+    built = _build(setup, folder, opt.uses(use, copy))
     if not built.bitstream:
         raise MissingToolError(_project_only(setup, folder))
     print(_describe(setup, built), flush=True)
@@ -100,10 +104,18 @@ def flash(
     _check(setup, port)
 
 
-def _build(setup: "Setup", folder: Path) -> "Build":
+def _build(setup: "Setup", folder: Path, uses: dict[str, Path]) -> "Build":
     from ..boards.tools.build import build
 
-    built = build(setup, folder, step)
+    substitute = None
+    if uses:
+        from ..sim.circuit import Circuit
+
+        with step("Reading your blocks"):
+            circuit = Circuit(setup.geometry, setup.timing, setup.chip_player, uses)
+            circuit.device()
+        substitute = circuit.substitute
+    built = build(setup, folder, step, substitute)
     if built.reused:
         notice("The last build is of this very design, and is used again.")
     return built

@@ -19,6 +19,7 @@ def emulate(
     chip_player: opt.ChipPlayer = False,
     timing: opt.Timing = opt.TimingName.board,
     use: opt.Use = None,
+    copy: opt.Copy = None,
     vcd: opt.Vcd = None,
     signals: opt.Signals = None,
     wires: opt.Wires = False,
@@ -36,7 +37,7 @@ def emulate(
     with (
         suppress(KeyboardInterrupt),
         closing(open_port(listen)) as port,
-        bench(geometry, timing, "jit", use, 0, recording, chip_player) as device,
+        bench(geometry, timing, "jit", opt.uses(use, copy), 0, recording, chip_player) as device,
     ):
         print(port.name, flush=True)
         notice(f"The {geometry.name} device is ready: tribit play --port {port.name}")

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import boards, build, emulate, explain, export, move, play, replay, sim, verify
+from . import boards, build, copy, emulate, explain, export, move, play, replay, sim, verify
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
@@ -16,7 +16,7 @@ cli = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for panel, commands in {
-    "The simulated device": [sim.sim, play.play, emulate.emulate, export.export],
+    "The simulated device": [sim.sim, play.play, emulate.emulate, export.export, copy.copy],
     "Figures": [explain.explain, explain.wave],
     "Evidence": [replay.replay],
     "Boards": [boards.boards, build.build, build.flash, boards.doctor],

@@ -54,8 +54,14 @@ Use = Annotated[
     Option(
         "--use",
         metavar="BLOCK=FILE",
-        help="Put your own Amaranth block in place of ours. May be repeated.",
+        help="Put your own block, in Amaranth, Verilog or VHDL, in place of ours. May be repeated.",
         rich_help_panel=DEVICE,
+    ),
+]
+Copy = Annotated[
+    Path | None,
+    Option(
+        "--circuit", metavar="DIR", help="Run your copy from `tribit copy`.", rich_help_panel=DEVICE
     ),
 ]
 
@@ -92,11 +98,11 @@ From = Annotated[
 ]
 
 
-def uses(options: list[str] | None) -> dict[str, Path]:
-    """The blocks and files of ``--use``."""
+def uses(options: list[str] | None, circuit: Path | None = None) -> dict[str, Path]:
+    """The blocks and files of ``--use``, and the folder of ``--circuit``."""
     from ..engine import InputError
 
-    found: dict[str, Path] = {}
+    found = {"circuit": circuit} if circuit else {}
     for option in options or ():
         block, _, file = (part.strip() for part in option.partition("="))
         if not (block and file):

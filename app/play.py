@@ -33,6 +33,7 @@ def play(
     backend: opt.Backend = opt.BackendName.jit,
     timing: opt.Timing = opt.TimingName.board,
     use: opt.Use = None,
+    copy: opt.Copy = None,
     vcd: opt.Vcd = None,
     clock: opt.Clock = False,
     signals: opt.Signals = None,
@@ -48,7 +49,7 @@ def play(
     seats = make_seats(x, o, geometry, seed)
 
     if port is not None:
-        if use or vcd or clock or signals or wires or view:
+        if use or copy or vcd or clock or signals or wires or view:
             raise InputError("--use and the waveform options are for the simulation, not --port")
         if port.strip().lower() == "auto":
             from ..boards.tools.ports import find_port
@@ -71,6 +72,8 @@ def play(
     if baud:
         raise InputError("--baud sets the speed of a --port, and there is none")
     recording = Recording(vcd, clock, signals, wires, view)
-    with bench(geometry, timing, backend, use, seed, recording, CHIP in seats.values()) as device:
+    with bench(
+        geometry, timing, backend, opt.uses(use, copy), seed, recording, CHIP in seats.values()
+    ) as device:
         client = Client(device.line)
         Table(client, seats, partial(enter_move, device, client), typed_lines(), scores).play()

@@ -27,6 +27,7 @@ def sim(
     backend: opt.Backend = opt.BackendName.jit,
     timing: opt.Timing = opt.TimingName.board,
     use: opt.Use = None,
+    copy: opt.Copy = None,
     vcd: opt.Vcd = None,
     clock: opt.Clock = False,
     signals: opt.Signals = None,
@@ -56,7 +57,9 @@ def sim(
     answer = sys.stdout
     with (
         redirect_stdout(sys.stderr if as_json else answer),
-        bench(geometry, timing, backend, use, seed, recording, CHIP in seats.values()) as device,
+        bench(
+            geometry, timing, backend, opt.uses(use, copy), seed, recording, CHIP in seats.values()
+        ) as device,
     ):
         simulation = device.simulation
         if not as_json:

@@ -37,6 +37,7 @@ def _finish(passed: bool, as_json: bool, answer: Mapping[str, object]) -> None:
 def games(
     game: opt.Game = "3x3",
     use: opt.Use = None,
+    copy: opt.Copy = None,
     count: Annotated[
         int, Option(min=1, max=100_000, help="How many random games, above nine cells.")
     ] = 1000,
@@ -50,7 +51,7 @@ def games(
     from ..sim.verify.games import show_failure, verify_games
 
     say = notice if as_json else print
-    circuit, parts = Circuit(game, "lab", chip_player, opt.uses(use)), []
+    circuit, parts = Circuit(game, "lab", chip_player, opt.uses(use, copy)), []
     with working(lambda: f"Playing, part {len(parts) + 1}"):
         for part in verify_games(circuit, count, seed):
             parts.append(part)
@@ -75,6 +76,7 @@ def games(
 def proofs(
     game: opt.Game = "3x3",
     use: opt.Use = None,
+    copy: opt.Copy = None,
     only: Annotated[
         list[str] | None, Option(metavar="NAME", help="One proof. May be repeated.")
     ] = None,
@@ -95,7 +97,7 @@ def proofs(
     from ..sim.verify.properties import PROPERTIES
 
     say = notice if as_json else print
-    circuit = Circuit(game, "lab", chip_player, opt.uses(use))
+    circuit = Circuit(game, "lab", chip_player, opt.uses(use, copy))
     claims = {claim.name: claim for claim in PROPERTIES if claim.name != "chip" or chip_player}
     wanted = [name.strip().lower().replace("_", "-") for name in only or claims]
     if unknown := set(wanted) - set(claims):
@@ -135,6 +137,7 @@ def _after(cycles: int | None, otherwise: str) -> str:
 def faults(
     game: opt.Game = "3x3",
     use: opt.Use = None,
+    copy: opt.Copy = None,
     tests: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Your own test. May be repeated.")
     ] = None,
@@ -152,7 +155,7 @@ def faults(
     from ..sim.verify.fault_tests import built_in, read_test
     from ..sim.verify.faults import verify_faults
 
-    circuit, left = Circuit(game, "lab", chip_player, opt.uses(use)), []
+    circuit, left = Circuit(game, "lab", chip_player, opt.uses(use, copy)), []
     chosen = [read_test(circuit, file) for file in tests] if tests else built_in(circuit)
     output.mkdir(parents=True, exist_ok=True)
     with working(lambda: f"{left[-1]:,} faults to find" if left else "Making the gates"):
@@ -183,6 +186,7 @@ def faults(
 def benches(
     simulator: Annotated[SimulatorName, Option(case_sensitive=False)] = SimulatorName.icarus,
     use: opt.Use = None,
+    copy: opt.Copy = None,
     only: Annotated[str | None, Option(metavar="NAME", help="Part of a bench's name.")] = None,
     clocks_a_bit: Annotated[int, Option(min=6, max=1000, help="The clock, in serial bits.")] = 16,
     output: Output = FOLDER,
@@ -195,7 +199,7 @@ def benches(
 
     require(simulator)
     say, folder = notice if as_json else print, output / simulator
-    circuit = Circuit("3x3", Timing(115_200 * clocks_a_bit, 115_200, 50), uses=opt.uses(use))
+    circuit = Circuit("3x3", Timing(115_200 * clocks_a_bit, 115_200, 50), uses=opt.uses(use, copy))
     with working(lambda: f"Running cocotb in {simulator}"):
         results = list(run_benches(circuit, simulator, folder, only))
     for bench in results:

@@ -1,7 +1,5 @@
 """Sections as text for a terminal, and as Markdown, LaTeX, CSV, SVG and PNG files."""
 
-import csv
-import io
 import re
 import textwrap
 from collections.abc import Collection, Iterator
@@ -9,6 +7,7 @@ from itertools import groupby
 
 from .drawing import latex
 from .report import Equation, Figure, Section, Table
+from .spreadsheet import csv_bytes
 
 FORMATS = "svg", "png", "csv", "md", "tex"
 WIDTH = 100
@@ -180,23 +179,13 @@ def _latex_table(table: Table) -> list[str]:
     return [rf"{{{size}\begin{{tabular}}{{{columns}}}", *rows, r"\end{tabular}}"]
 
 
-def _csv(table: Table) -> bytes:
-    """A spreadsheet would take a cell that starts with = or the like for a formula."""
-    text = io.StringIO()
-    rows = [table.headings, *table.rows]
-    csv.writer(text).writerows(
-        ["'" * bool(re.match(r"[=+@\t\r]|-.", cell)) + cell for cell in row] for row in rows
-    )
-    return text.getvalue().encode("utf-8")
-
-
 def files_of(
     name: str, doc: str, sections: list[Section], formats: Collection[str]
 ) -> Iterator[tuple[str, bytes]]:
     """Markdown brings the SVG figures that it shows."""
     for item in (item for section in sections for item in section.items):
         if isinstance(item, Table) and "csv" in formats:
-            yield f"{name}_{item.name}.csv", _csv(item)
+            yield f"{name}_{item.name}.csv", csv_bytes([item.headings, *item.rows])
         if isinstance(item, Figure) and {"svg", "md"} & set(formats):
             yield f"{name}_{item.name}.svg", item.drawing.svg().encode("utf-8")
         if isinstance(item, Figure) and "png" in formats:

@@ -208,7 +208,7 @@ def _channel(
     ends: dict[Hashable, tuple[list[float], list[float]]], x: float, routes: dict[Hashable, Route]
 ) -> float:
     """Each wire gets an upright track. Gives the channel's right edge."""
-    straight = {wire for wire, (left, right) in ends.items() if len({*left, *right}) == 1}
+    straight = [wire for wire, (left, right) in ends.items() if len({*left, *right}) == 1]
     parts = {(wire, 0): sides for wire, sides in ends.items() if wire not in straight}
     jogs: dict[Hashable, float] = {}
     while True:

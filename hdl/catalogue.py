@@ -48,7 +48,11 @@ class Kind:
         return self.cls(**self.parameters)
 
     def describes(self, instance: object) -> bool:
-        return type(instance) is self.cls and all(
+        """It may be of a user's copy of the class, which keeps the name of its file."""
+        homes = [
+            (cls.__module__.rpartition(".")[2], cls.__name__) for cls in (type(instance), self.cls)
+        ]
+        return homes[0] == homes[1] and all(
             getattr(instance, name) == value for name, value in self.parameters.items()
         )
 

@@ -42,7 +42,7 @@ class Netlist:
     """Each register, and the value that it takes at the next clock edge."""
     memories: dict[form.Memory, list[Write]] = field(default_factory=dict)
     forces: dict[form.Wire, tuple[Node, Node]] = field(default_factory=dict)
-    """In a debug build, two inputs for each wire: whether to force it, and to what."""
+    """In a debug build, two inputs for each wire: which bits to force, and which of those to 1."""
     edges: Node | None = None
     """From :func:`flatten_domains`, an input with a bit for each domain."""
     effects: dict[form.Effect, Firing] = field(default_factory=dict)

@@ -177,3 +177,20 @@ def evaluate(nodes: Iterable[Node], values: dict[Node, int], ones: int = 1) -> d
 
 def is_gate(node: Node) -> bool:
     return bool(node.args)
+
+
+def three_valued(op: str, args: list[int | None]) -> int | None:
+    """``None`` is unknown."""
+    match op, args:
+        case "buf", [a]:
+            return a
+        case "not", [int(a)]:
+            return 1 - a
+        case "xor", [int(a), int(b)]:
+            return a ^ b
+        case "mux", [choice, a, b]:
+            return a if choice == 1 or a == b else b if choice == 0 else None
+        case (("and" | "or"), [a, b]):
+            deciding = int(op == "or")
+            return deciding if deciding in (a, b) else a if a == b else None
+    return None

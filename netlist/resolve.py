@@ -18,7 +18,7 @@ _Steps = Generator[_Wanted, Node, Node]
 
 
 def resolve(netlist: Netlist, debug: bool = False) -> Netlist:
-    """With ``debug``, every wire passes through a multiplexer that can force it."""
+    """With ``debug``, every wire passes through gates that can force it."""
     resolver = _Resolver(netlist, debug)
     find, result = resolver.find, resolver.result
     result.wires = {wire: find(node) for wire, node in netlist.wires.items()}
@@ -45,7 +45,10 @@ class _Resolver:
         self._forces: dict[Node, tuple[Node, Node]] = {}
         for wire, node in netlist.wires.items() if debug else ():
             graph.owner = node.owner
-            pair = graph.fresh("input", 1, detail=0), graph.fresh("input", wire.width, detail=0)
+            pair = (
+                graph.fresh("input", wire.width, detail=0),
+                graph.fresh("input", wire.width, detail=0),
+            )
             self.result.forces[wire] = self._forces[node] = pair
 
     def find(self, node: Node) -> Node:
@@ -115,5 +118,6 @@ class _Resolver:
     def _forced(self, node: Node, value: Node, start: int) -> Node:
         if node not in self._forces:
             return value
-        enable, forced = self._forces[node]
-        return self._graph.mux(enable, self._graph.slice(forced, start, value.width), value)
+        graph = self._graph
+        held, forced = (graph.slice(each, start, value.width) for each in self._forces[node])
+        return graph.binary("or", graph.binary("and", value, graph.invert(held)), forced)

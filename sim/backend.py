@@ -34,8 +34,8 @@ class Backend(Protocol):
         """
         ...
 
-    def force(self, wire: int, value: int | None) -> None:
-        """Hold a wire at a value, or with ``None`` let it go."""
+    def force(self, wire: int, value: int | None, bits: int) -> None:
+        """Hold some of a wire's bits at a value's, or with ``None`` let them go."""
 
     def save(self) -> object: ...
 

@@ -13,11 +13,14 @@ from ..hdl import Timing, Tribit
 from ..hdl.catalogue import find_kind, is_of_chip_player
 from ..hdl.limits import check_size
 from ..netlist.errors import DesignError
-from ..netlist.from_amaranth import Design, discard, elaborate, read
+from ..netlist.from_amaranth import Design, discard, read
+from .copies import Copy
 from .user_blocks import load_block, stand_in, users_code
 
 Uses = Mapping[str, str | os.PathLike[str] | type[Component]]
-"""Block names, each with a file or a class."""
+"""Block names, each with a file or a class. The name ``circuit`` takes the folder of a whole
+copy."""
+WHOLE = "circuit"
 
 
 class Circuit:
@@ -29,13 +32,16 @@ class Circuit:
         uses: Uses | None = None,
     ) -> None:
         self.geometry, self.timing = Geometry.parse(game), Timing.named(timing)
-        self.uses = uses = uses or {}
+        self.uses = uses or {}
+        uses = {name: source for name, source in self.uses.items() if name != WHOLE}
+        self._copy = Copy(Path(str(self.uses[WHOLE]))) if WHOLE in self.uses else None
         self.chip_player = chip_player or any(map(is_of_chip_player, uses))
         check_size(self.geometry)
         kinds = [find_kind(name, self.geometry, self.timing, self.chip_player) for name in uses]
         if len({kind.name for kind in kinds}) < len(kinds):
             raise DesignError(f"a block is replaced twice among {', '.join(uses)}")
         self._files = [Path(source) for source in uses.values() if not isinstance(source, type)]
+        self._files += self._copy.files if self._copy else []
         with users_code(self._files):
             self._classes = [
                 (kind, source if isinstance(source, type) else load_block(Path(source), kind))
@@ -57,22 +63,17 @@ class Circuit:
         discard(top)  # an error below may leave it unused
         self._replaced.clear()
         with users_code(self._files):
-            design = read(top, self._substitute)
+            design = read(top, self.substitute)
         if every_use and (unused := {kind.name for kind, _ in self._classes} - self._replaced):
             raise DesignError(f"no {min(unused)} is left to replace in what is being run")
         return design
 
-    def elaborate(self, top: Any, platform: Any) -> Any:
-        """As :meth:`read`, for Amaranth's own tools."""
-        with users_code(self._files):
-            return elaborate(top, self._substitute, platform)
-
-    def _substitute(self, original: Any) -> Component | None:
+    def substitute(self, original: Any) -> Component | None:
         for kind, cls in self._classes:
             if kind.describes(original):
                 self._replaced.add(kind.name)
                 return stand_in(cls, kind, original)
-        return None
+        return self._copy and self._copy.stand_in_for(original)
 
 
 @lru_cache(maxsize=4)

@@ -94,7 +94,7 @@ class AmaranthBackend:
                 self._context.set(self._clock, 0)
             self.cycle += 1
 
-    def force(self, wire: int, value: int | None) -> NoReturn:
+    def force(self, wire: int, value: int | None, bits: int) -> NoReturn:
         raise UnsupportedError("forcing a wire needs the jit back end")
 
     def save(self) -> NoReturn:

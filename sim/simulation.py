@@ -144,12 +144,12 @@ class Simulation:
         """As :meth:`tick`, for a time rounded up to whole cycles."""
         self.tick(math.ceil(nanoseconds * self.clock_hz / 1_000_000_000 - 1e-6), until=until)
 
-    def force(self, path: str, value: int) -> None:
-        """Hold any wire at a value, whatever drives it."""
-        self._backend.force(self._number(path), value & mask(self.width(path)))
+    def force(self, path: str, value: int, *, bits: int = -1) -> None:
+        """Hold any wire at a value, whatever drives it. ``bits`` is a mask of those to hold."""
+        self._backend.force(self._number(path), value, bits & mask(self.width(path)))
 
-    def release(self, path: str) -> None:
-        self._backend.force(self._number(path), None)
+    def release(self, path: str, *, bits: int = -1) -> None:
+        self._backend.force(self._number(path), None, bits & mask(self.width(path)))
 
     def snapshot(self) -> Snapshot:
         """The design's state, the cycle and the scheduled inputs."""

@@ -1,6 +1,7 @@
-"""Loads users' own Amaranth blocks, to stand in for the device's."""
+"""Loads users' own blocks, to stand in for the device's."""
 
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -12,8 +13,10 @@ from amaranth.lib.wiring import Component
 
 from .. import hdl
 from ..hdl.catalogue import Kind
-from ..netlist.errors import DesignError
+from ..netlist.errors import DesignError, MissingToolError
 from ..netlist.from_amaranth import Design, discard, ports_of, read
+from ..netlist.readers import LANGUAGES, read_hdl
+from ..netlist.readers.gate_list import GateBlock
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -26,7 +29,7 @@ def users_code(files: list[Path]) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
             yield
-    except (DesignError, OSError):
+    except (DesignError, MissingToolError, OSError):
         raise
     except (Exception, SystemExit) as error:
         if not files:
@@ -44,7 +47,7 @@ def users_code(files: list[Path]) -> Iterator[None]:
 
 def _run(file: Path, name: str) -> ModuleType:
     if file.suffix.lower() != ".py":
-        raise DesignError(f"{file}: a block must be an Amaranth component in a .py file")
+        raise DesignError(f"{file}: a block must be in a .py, .v, .sv, .vhd or .vhdl file")
     if file.stat().st_size > MAX_FILE_BYTES:
         raise DesignError(f"{file} is larger than the limit of {MAX_FILE_BYTES} bytes")
     # As a member of our package, so that a copy of one of our files keeps its relative imports.
@@ -61,7 +64,29 @@ def _components(module: ModuleType) -> list[type[Component]]:
     return list(dict.fromkeys(cls for cls in ours if issubclass(cls, Component)))
 
 
+def hdl_files(place: Path) -> list[Path]:
+    """A file, or the Verilog or VHDL in a folder, test benches aside."""
+    if not place.is_dir():
+        return [place]
+    found = (file for file in sorted(place.iterdir()) if file.suffix.lower() in LANGUAGES)
+    return [file for file in found if not file.stem.lower().endswith("_tb")]
+
+
+def module_names(kind: str) -> list[str]:
+    """``decoder_2`` may also be called ``decoder``."""
+    return list(dict.fromkeys([kind, re.sub(r"_\d+$", "", kind)]))
+
+
+def _load_hdl(place: Path, kind: Kind) -> type[Component]:
+    numbers = {name: value for name, value in kind.parameters.items() if type(value) is int}
+    gates = read_hdl(hdl_files(place), module_names(kind.name), numbers)
+    gates.check_ports()
+    return type(kind.name, (GateBlock,), {"__init__": lambda self: GateBlock.__init__(self, gates)})
+
+
 def load_block(file: Path, kind: Kind) -> type[Component]:
+    if file.is_dir() or file.suffix.lower() in LANGUAGES:
+        return _load_hdl(file, kind)
     defined = set(_components(_run(file, kind.name)))
     wanted = kind.cls.__name__
     named = {cls for cls in defined if cls.__name__.lower().replace("_", "") == wanted.lower()}

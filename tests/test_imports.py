@@ -17,7 +17,8 @@ MAY_IMPORT = {
     "sim": ["netlist", "hdl", "engine"],
     "boards": ["hdl", "netlist", "engine"],
     "explain": ["netlist", "sim", "hdl"],
-    "app": ["engine", "hdl", "netlist", "sim", "boards", "explain"],
+    "labs": ["engine", "hdl", "netlist", "sim", "boards", "explain"],
+    "app": ["engine", "hdl", "netlist", "sim", "boards", "explain", "labs"],
 }
 KNOW_NO_GAME = ["backend", "jit", "keys", "reference", "serial", "simulation", "testbench", "trace"]
 

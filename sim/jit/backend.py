@@ -92,13 +92,14 @@ class JitBackend:
             if finished:
                 return
 
-    def force(self, wire: int, value: int | None) -> None:
+    def force(self, wire: int, value: int | None, bits: int) -> None:
         if not self._debug:
             raise DesignError("forcing a wire needs a simulation made with debug=True")
-        enable, forced = self._netlist.forces[self._wires[wire]]
-        for node, content in (enable, value is not None), (forced, value or 0):
+        held, forced = self._netlist.forces[self._wires[wire]]
+        for node, ones in (held, 0 if value is None else bits), (forced, (value or 0) & bits):
             if node.width:
-                put(self._state, self._offsets[node], node.width, content)
+                before = fetch(self._state, self._offsets[node], node.width)
+                put(self._state, self._offsets[node], node.width, before & ~bits | ones)
         self._disturb()
 
     def save(self) -> object:

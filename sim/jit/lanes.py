@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ...netlist.gates import Gates, is_gate
+from ...netlist.gates import Gates, is_gate, three_valued
 from ...netlist.graph import Node, cone
 from .program import compile_module
 
@@ -211,26 +211,10 @@ def _never_changing(flip_flops: dict[Node, Node]) -> dict[Node, int]:
     while True:
         known: dict[Node, int] = {}
         for node in nodes:
-            if (value := _three_valued(node, [known.get(arg) for arg in node.args])) is not None:
+            if (value := three_valued(node.op, [known.get(a) for a in node.args])) is not None:
                 known[node] = value
-            elif node in still:
+            elif node in still or node.op == "const":
                 known[node] = node.detail
         if not (moving := {now for now in still if known.get(flip_flops[now]) != now.detail}):
             return known
         still -= moving
-
-
-def _three_valued(node: Node, args: list[int | None]) -> int | None:
-    match node.op, args:
-        case "const", _:
-            return node.detail
-        case "not", [int(a)]:
-            return 1 - a
-        case "xor", [int(a), int(b)]:
-            return a ^ b
-        case "mux", [choice, a, b]:
-            return a if choice == 1 or a == b else b if choice == 0 else None
-        case (("and" | "or"), [a, b]):
-            deciding = int(node.op == "or")
-            return deciding if deciding in (a, b) else a if a == b else None
-    return None
