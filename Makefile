@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-EXTRAS := ice40,ecp5,gowin,cocotb,dev
+EXTRAS := ice40,ecp5,gowin,cocotb,master,web,dev,oracles
 
 .PHONY: all run test test-slow lint bench clean
 

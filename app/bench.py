@@ -37,6 +37,7 @@ def bench(
     seed: int | None,
     recording: Recording,
     chip_player: bool,
+    debug: bool = False,
 ) -> Iterator[SimulatedDevice]:
     """The waveform is finished however the run ends, since a failure is what it helps with."""
     check_size(geometry)
@@ -50,6 +51,7 @@ def bench(
                 backend=backend,
                 use=use,
                 seed=seed,
+                debug=debug,
             )
             if recording.view and not vcd:
                 vcd = Path(tempfile.mkdtemp(prefix="tribit-")) / "game.vcd"

@@ -48,7 +48,8 @@ Matrix = Annotated[
     MatrixName | None, _wired("--matrix", "A 3x3 matrix of two-colour LEDs, by its common leg.")
 ]
 ChipPlayer = Annotated[
-    bool, Option("--chip-player/--no-chip-player", help="Include the on-chip player.")
+    bool | None,
+    Option("--chip-player/--no-chip-player", help="Default: included, if it plays the game."),
 ]
 Baud = Annotated[int, Option("--baud", help="The serial line's speed.")]
 Debounce = Annotated[float, Option("--debounce-us", help="How long keys must stand still.")]
@@ -64,6 +65,9 @@ def setup_from(context: Context) -> "Setup":
     given = context.params
     names = "serial", "keys", "one_each", "matrix", "chip_player", "baud", "debounce_us"
     chosen = {name: given[name] for name in names if name in given}
-    setup = Setup(*find_board(given["board"]), Geometry.parse(given.get("game", "3x3")), **chosen)
+    geometry = Geometry.parse(given.get("game", "3x3"))
+    if chosen.get("chip_player") is None:
+        chosen["chip_player"] = geometry.suits_chip
+    setup = Setup(*find_board(given["board"]), geometry, **chosen)
     links_of(setup)  # refuses options that do not fit
     return setup

@@ -17,7 +17,7 @@ def boards(
     keys: wired.Keys = None,
     one_each: wired.OneEach = False,
     matrix: wired.Matrix = None,
-    chip_player: wired.ChipPlayer = True,
+    chip_player: wired.ChipPlayer = None,
 ) -> None:
     """List the boards, or print one board's wiring for the options given."""
     from ..boards.pads import pin_of, request_pads

@@ -29,7 +29,7 @@ def build(
     keys: wired.Keys = None,
     one_each: wired.OneEach = False,
     matrix: wired.Matrix = None,
-    chip_player: wired.ChipPlayer = True,
+    chip_player: wired.ChipPlayer = None,
     baud: wired.Baud = 115_200,
     debounce_us: wired.Debounce = 10_000,
     use: opt.Use = None,
@@ -72,7 +72,7 @@ def flash(
     keys: wired.Keys = None,
     one_each: wired.OneEach = False,
     matrix: wired.Matrix = None,
-    chip_player: wired.ChipPlayer = True,
+    chip_player: wired.ChipPlayer = None,
     baud: wired.Baud = 115_200,
     debounce_us: wired.Debounce = 10_000,
     use: opt.Use = None,
@@ -146,7 +146,7 @@ def _project_only(setup: "Setup", folder: Path) -> str:
 
 def _check(setup: "Setup", port: str | None) -> None:
     from ..boards.tools import ports
-    from ..engine import DeviceError, Geometry, InputError
+    from ..engine import DeviceError, InputError
 
     speed = f" --baud {setup.baud}" * (setup.baud != 115_200)
     if port is None and not setup.usb_serial:
@@ -160,12 +160,12 @@ def _check(setup: "Setup", port: str | None) -> None:
                 deadline = time.monotonic() + PORT_SECONDS
                 while not ports.board_ports() and time.monotonic() < deadline:
                     time.sleep(0.2)
-                port = ports.find_port(setup.baud)
-            game = ports.ask(port, setup.baud)
+                port = ports.find_port(setup.baud, setup.geometry)
+            game = ports.ask(port, setup.baud, setup.geometry)
         except (DeviceError, InputError) as error:
             raise DeviceError(
                 f"the board was loaded, and its heartbeat LED should be blinking, but {error}"
             ) from error
-    if Geometry.parse(game) != setup.geometry:
-        raise DeviceError(f"the device on {port} plays {game}: is it another board?")
+    if game != setup.geometry:
+        raise DeviceError(f"the device on {port} plays {game.name}: is it another board?")
     print(f"The board answers on {port}. Play it with: tribit play --port {port}{speed}")

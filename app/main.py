@@ -8,7 +8,22 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import boards, build, copy, emulate, explain, export, move, play, replay, sim, verify
+from . import (
+    boards,
+    build,
+    copy,
+    emulate,
+    explain,
+    export,
+    lab,
+    match,
+    move,
+    play,
+    replay,
+    sim,
+    solve,
+    verify,
+)
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
@@ -20,10 +35,11 @@ for panel, commands in {
     "Figures": [explain.explain, explain.wave],
     "Evidence": [replay.replay],
     "Boards": [boards.boards, build.build, build.flash, boards.doctor],
-    "Games and players": [move.move],
+    "Games and players": [move.games, move.move, move.legal, move.perft, solve.solve, match.match],
 }.items():
     for command in commands:
         cli.command(rich_help_panel=panel)(command)
+cli.add_typer(lab.lab, name="lab", rich_help_panel="Teaching")
 cli.add_typer(verify.verify, name="verify", rich_help_panel="Evidence")
 
 
@@ -73,12 +89,12 @@ def _explain(error: Exception) -> tuple[int, str]:
         return 2, f"{error.filename}: {error.strerror}" if error.filename else str(error)
 
     from ..boards.tools.result import BuildError
-    from ..engine import DeviceError, InputError
+    from ..engine import DeviceError, InputError, PlayerError
     from ..hdl import ParameterError
     from ..netlist.errors import DesignError, MissingToolError
 
     if isinstance(error, InputError | ParameterError | DesignError):
         return 2, str(error)
-    if isinstance(error, DeviceError | BuildError | MissingToolError):
+    if isinstance(error, DeviceError | PlayerError | BuildError | MissingToolError):
         return 1, str(error)
     raise error

@@ -4,11 +4,19 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
-PROGRAMS = "pro, amateur, novice, random, perfect or chip"
+from .progress import notice
+
+if TYPE_CHECKING:
+    from ..engine import Geometry
+
+PROGRAMS = (
+    "pro, amateur, novice, random, reactive, opening, rules, book, perfect, minimax:DEPTH, "
+    "patterns, master, chip, pbrain:PATH or FILE.py."
+)
 DEVICE, WAVEFORM = "Simulated device", "Waveform"
 
 
@@ -22,11 +30,36 @@ class TimingName(StrEnum):
     lab = "lab"
 
 
+def _above_zero(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= 86_400:
+        raise BadParameter(f"--time must be above 0, and at most a day, not {seconds:g}")
+    return seconds
+
+
 Game = Annotated[
-    str, Option("--game", metavar="GAME", help="RxC or RxCkK: rows, columns and line length.")
+    str, Option("--game", metavar="GAME", help="RxC, RxCkK, or any of `tribit games`.")
 ]
-SeatX = Annotated[str, Option("--x", metavar="PLAYER", help=f"Who plays X: human, {PROGRAMS}.")]
-SeatO = Annotated[str, Option("--o", metavar="PLAYER", help="Who plays O.")]
+SeatX = Annotated[str, Option("--x", metavar="PLAYER", help=f"Who plays X: human, {PROGRAMS}")]
+SeatO = Annotated[
+    str | None, Option("--o", metavar="PLAYER", help="Who plays O. Default: pro, where it suits.")
+]
+Moves = Annotated[str | None, Option("--moves", metavar="5,1,9", help="The moves so far.")]
+Cells = Annotated[
+    str | None,
+    Option("--position", metavar="CELLS", help="The cells row by row, as in XX./.O./..."),
+]
+ToMove = Annotated[
+    str | None, Option("--to-move", metavar="x|o", help="The side to move, for a puzzle.")
+]
+Time = Annotated[
+    float | None,
+    Option(
+        "--time",
+        metavar="SECONDS",
+        callback=_above_zero,
+        help="The longest that a program may think.",
+    ),
+]
 Seed = Annotated[int | None, Option("--seed", help="Fixes every random choice.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 ChipPlayer = Annotated[bool, Option("--chip-player", help="Include the on-chip player.")]
@@ -111,6 +144,16 @@ def uses(options: list[str] | None, circuit: Path | None = None) -> dict[str, Pa
             raise InputError(f"--use names {block} twice")
         found[block] = Path(file).expanduser()
     return found
+
+
+def engine_referees(geometry: "Geometry", device_options: bool) -> None:
+    """Says so, or refuses the options that need a device."""
+    from ..engine import InputError
+
+    why = f"the circuit cannot referee {geometry.name}"
+    if device_options:
+        raise InputError(f"{why}, so there is no waveform for --vcd, and no block for --use")
+    notice(f"The engine is the referee: {why}.")
 
 
 def words(options: list[str] | None) -> list[str]:

@@ -52,3 +52,12 @@ def step(title: str) -> Iterator[None]:
     with working(lambda: title):
         yield
     notice(f"{title}: {time.monotonic() - start:.1f} s")
+
+
+class Tally:
+    """A count that the work sets, and its description reads."""
+
+    count = 0
+
+    def set(self, count: int) -> None:
+        self.count = count

@@ -1,7 +1,7 @@
 """The host: geometry, rules, players and its end of the serial protocol."""
 
 from .client import Client
-from .errors import DeviceError, IllegalMoveError, InputError
+from .errors import DeviceError, IllegalMoveError, InputError, PlayerError
 from .geometry import Geometry
 from .notation import parse_moves, parse_position
 from .pipe import Pipe, SerialPipe
@@ -18,6 +18,7 @@ __all__ = [
     "InputError",
     "Pipe",
     "Player",
+    "PlayerError",
     "Position",
     "Report",
     "SerialPipe",

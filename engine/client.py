@@ -1,11 +1,14 @@
 """The host's end of the protocol. It believes only what the device reports, intact."""
 
+from dataclasses import replace
+
 from .errors import DeviceError, InputError
+from .games.names import built_in
 from .geometry import Geometry
 from .pipe import Pipe
 from .protocol import LONGEST_LINE, VERSION, Identity, Report, check_cell, decode, encode
 from .record import Record
-from .rules import EMPTY, Position, Seat
+from .rules import EMPTY, Move, Position, Seat, cell_of
 
 ATTEMPTS = 3
 THINKING_TIME = 0.05
@@ -22,9 +25,11 @@ class Client:
     Making a client synchronises with the device and asks who it is and how the game stands; it
     does not start a new game. Every method either succeeds, recovering from line faults on the
     way, or raises :class:`DeviceError` within a bounded time.
+
+    ``game`` is needed only for a user's own game, of which the device knows just the name.
     """
 
-    def __init__(self, pipe: Pipe) -> None:
+    def __init__(self, pipe: Pipe, game: Geometry | None = None) -> None:
         self._pipe = pipe
         self._inbox = b""
         self._heard = 0
@@ -37,9 +42,15 @@ class Client:
         if identity.version != VERSION:
             raise DeviceError(f"the device speaks protocol {identity.version}, not {VERSION}")
         try:
-            self._geometry = Geometry.parse(identity.game)
+            self._geometry = (
+                game if game and game.name == identity.game else built_in(identity.game)
+            )
+            if not self._geometry.in_hardware:
+                raise InputError(identity.game)
         except InputError as error:
-            raise DeviceError(f"the device plays a game unknown here: {identity.game}") from error
+            raise DeviceError(
+                f"the device plays a game unknown here: {identity.game} (give its file as --game)"
+            ) from error
         self._record = Record(Position.start(self._geometry))
         self.refresh()
 
@@ -49,7 +60,7 @@ class Client:
         return self._record.position
 
     @property
-    def moves(self) -> list[int]:
+    def moves(self) -> list[Move]:
         """The cells marked in this game, in order as far as the reports have shown it."""
         return list(self._record.moves)
 
@@ -72,13 +83,13 @@ class Client:
                     return
         raise self._failure()
 
-    def move(self, cell: int, seat: Seat | None = None) -> Report | None:
+    def move(self, cell: Move, seat: Seat | None = None) -> Report | None:
         """Play a move chosen for :attr:`position`, by default for the side to move.
 
         Returns the device's verdict, or ``None`` if keys changed the position first, so that the
         move has to be chosen again.
         """
-        check_cell(cell)
+        cell = check_cell(cell)
         before = self.position
         seat = seat or before.to_move
         for _ in range(ATTEMPTS):
@@ -99,7 +110,12 @@ class Client:
                     self.new_game()
                 return None
             if answer:
-                return answer
+                closed = answer.verdict == "B" and self.position.cells[cell - 1 : cell] == EMPTY
+                return (
+                    replace(answer, cause="closed")
+                    if closed and before.geometry.ultimate
+                    else answer
+                )
             if landed and before.cells[cell - 1] == EMPTY:
                 return Report("H", "+", self.position)
         raise self._failure()
@@ -112,12 +128,13 @@ class Client:
         before = self.position
         self._chip_reports.clear()
         self._give_seat(f"A{before.to_move}")
-        while self.position == before and self.wait(self._patience() + THINKING_TIME):
-            pass
+        while self.position.to_move == before.to_move and not self.position.over:
+            if not self.wait(self._patience() + THINKING_TIME):
+                break
         self._give_seat("A-")
         if self.position == before:
             raise DeviceError("timed out: the on-chip player did not move")
-        added = [cell for cell in self.moves if before.cells[cell - 1] == EMPTY]
+        added = [cell for cell in map(cell_of, self.moves) if before.cells[cell - 1] == EMPTY]
         unheard = Report("C", "+", self.position)
         return {
             cell: self._chip_reports.get(cell, unheard)
@@ -183,7 +200,7 @@ class Client:
             self._record.follow(message.position)
             self._restarted_by_key |= message.source == "K" and message.is_new_game
             if message.source == "C" and self._record.moves:
-                self._chip_reports[self._record.moves[-1]] = message
+                self._chip_reports[self.position.last] = message
         return message
 
     def _resynchronise(self, question: str) -> Report | Identity:

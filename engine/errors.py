@@ -8,12 +8,16 @@ class InputError(ValueError):
 class IllegalMoveError(InputError):
     """A well-formed move that the rules refuse.
 
-    ``reason`` is ``"range"``, ``"over"`` or ``"occupied"``.
+    ``reason`` is ``"range"``, ``"over"``, ``"occupied"``, ``"closed"`` or ``"forbidden"``.
     """
 
     def __init__(self, message: str, reason: str) -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class PlayerError(Exception):
+    """A user's player or an outside engine has crashed, hung or moved illegally."""
 
 
 class DeviceError(Exception):

@@ -1,12 +1,14 @@
 """The moves of a game, worked out from the positions that the device reports."""
 
-from .rules import EMPTY, Position, other
+from dataclasses import replace
+
+from .rules import EMPTY, SEATS, Move, Position
 
 
 class Record:
     def __init__(self, position: Position) -> None:
         self.position = position
-        self.moves: list[int] = []
+        self.moves: list[Move] = []
 
     def continues(self, earlier: Position) -> bool:
         """Whether the present position can be a later moment of the same game as ``earlier``."""
@@ -18,13 +20,13 @@ class Record:
             self.position, self.moves = Position.start(position.geometry), []
         pairs = enumerate(zip(self.position.cells, position.cells, strict=True), 1)
         added = [(cell, mark) for cell, (was, mark) in pairs if was != mark]
-        seat = self.position.to_move
+        last = self.position.last
         while added:
+            seat = SEATS[position.geometry.turn_after(len(self.moves))[0]]
             move = next((move for move in added if move[1] == seat), added[0])
             added.remove(move)
-            self.moves.append(move[0])
-            seat = other(seat)
-        self.position = position
+            self.moves.append(last := move[0])
+        self.position = replace(position, last=last)
 
 
 def _extends(later: Position, earlier: Position) -> bool:

@@ -32,6 +32,8 @@ from .timing import Timing
 from .tri_bi_trigger import TriBiTrigger
 from .tribit import Tribit
 from .turn import Turn
+from .turn_length import TurnLength
+from .ultimate_logic import UltimateLogic
 from .win_logic import WinLogic
 
 
@@ -94,7 +96,11 @@ def catalogue(
     add("bi_trigger", BiTrigger, {})
     add("rs_trigger", RSTrigger, {})
     add("turn", Turn, {})
-    add("win_logic", WinLogic, {"geometry": geometry})
+    if geometry.marks != (1, 1):
+        add("turn_length", TurnLength, dict(zip(("first", "later"), geometry.marks, strict=True)))
+    if geometry.ultimate:
+        add("ultimate_logic", UltimateLogic, {"closing": geometry.rule == "ultimate-closed"})
+    add("win_logic", WinLogic, {"geometry": FIELD if geometry.ultimate else geometry})
     add("host_link", HostLink, {"geometry": geometry, "divisor": divisor, **chip})
     add("command_parser", CommandParser, {"cells": cells, **chip})
     add("command_queue", CommandQueue, {"cells": cells})

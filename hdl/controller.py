@@ -8,10 +8,12 @@ from .arbiter import Arbiter
 from .chip_player import ChipPlayer
 from .decoder import Decoder
 from .limits import MAX_KEYS
-from .messages import OUTCOME, command_layout
+from .messages import OUTCOME, ULTIMATE, command_layout
 from .press_buffer import PressBuffer
 from .serial_rx import SerialRx
 from .turn import Turn
+from .turn_length import TurnLength
+from .ultimate_logic import UltimateLogic
 from .win_logic import WinLogic
 
 
@@ -25,7 +27,7 @@ class Controller(Component):
 
     Each player has a bus, and on it one decoder for each row. Host moves travel on the same buses
     as key presses. Every request ends in one ``outcome``, and the field stands still until that
-    has been taken.
+    has been taken. In Ultimate, ``ultimate_logic`` takes the place of ``win_logic``.
     """
 
     line_x: Signal
@@ -41,6 +43,9 @@ class Controller(Component):
     x_wins: Signal
     o_wins: Signal
     draw: Signal
+    closed: Signal
+    fields_x: Signal
+    fields_o: Signal
 
     def __init__(
         self, geometry: Geometry | str = "3x3", divisor: int = 8, chip_player: bool = False
@@ -62,6 +67,7 @@ class Controller(Component):
                 "x_wins": Out(1),
                 "o_wins": Out(1),
                 "draw": Out(1),
+                **{name: Out(width) for name, width in ULTIMATE.items() if self.geometry.ultimate},
             }
         )
 
@@ -96,11 +102,15 @@ class Controller(Component):
             m.submodules[f"decoder_x_{number}"] = decoder_x = Decoder(number, columns, width)
             m.submodules[f"decoder_o_{number}"] = decoder_o = Decoder(number, columns, width)
             m.submodules[f"active_row_{number}"] = row = ActiveRow(columns)
+            select_x, select_o = decoder_x.f, decoder_o.f
+            if self.geometry.ultimate:
+                allowed = ~self.closed.word_select(number - 1, columns)
+                select_x, select_o = select_x & allowed, select_o & allowed
             m.d.comb += [
                 decoder_x.x.eq(arbiter.bus_x),
                 decoder_o.x.eq(arbiter.bus_o),
-                row.select_x.eq(decoder_x.f),
-                row.select_o.eq(decoder_o.f),
+                row.select_x.eq(select_x),
+                row.select_o.eq(select_o),
                 row.turn_o.eq(self.turn_o),
                 row.over.eq(over),
                 row.clear.eq(arbiter.clear),
@@ -109,13 +119,31 @@ class Controller(Component):
 
         # The rows together make the field, the turn and the result.
         m.submodules.turn = turn = Turn()
-        m.submodules.win_logic = win_logic = WinLogic(self.geometry)
         accepted = Signal()
+        if self.geometry.marks == (1, 1):
+            m.d.comb += turn.accepted.eq(accepted)
+        else:
+            m.submodules.turn_length = length = TurnLength(*self.geometry.marks)
+            m.d.comb += [
+                length.accepted.eq(accepted),
+                length.clear.eq(arbiter.clear),
+                turn.accepted.eq(length.ends),
+            ]
+        if self.geometry.ultimate:
+            win_logic = UltimateLogic(closing=self.geometry.rule == "ultimate-closed")
+            m.submodules.ultimate_logic = win_logic
+            m.d.comb += [
+                win_logic.selected.eq(Cat(row.select_x | row.select_o for row in rows)),
+                win_logic.accepted.eq(accepted),
+                win_logic.clear.eq(arbiter.clear),
+                *(getattr(self, name).eq(getattr(win_logic, name)) for name in ULTIMATE),
+            ]
+        else:
+            m.submodules.win_logic = win_logic = WinLogic(self.geometry)
         m.d.comb += [
             self.cells_x.eq(Cat(row.cells_x for row in rows)),
             self.cells_o.eq(Cat(row.cells_o for row in rows)),
             accepted.eq(Cat(row.accepted for row in rows).any()),
-            turn.accepted.eq(accepted),
             turn.clear.eq(arbiter.clear),
             self.turn_o.eq(turn.turn_o),
             win_logic.cells_x.eq(self.cells_x),

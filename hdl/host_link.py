@@ -5,7 +5,7 @@ from amaranth.lib.wiring import Component, In, Out, connect, flipped
 from ..engine.geometry import Geometry
 from .command_parser import CommandParser
 from .command_queue import CommandQueue
-from .messages import OUTCOME, command_layout
+from .messages import OUTCOME, ULTIMATE, command_layout
 from .reporter import Reporter
 from .serial_rx import SerialRx
 from .serial_tx import SerialTx
@@ -49,6 +49,7 @@ class HostLink(Component):
                 "x_wins": In(1),
                 "o_wins": In(1),
                 "draw": In(1),
+                **{name: In(width) for name, width in ULTIMATE.items() if self.geometry.ultimate},
             }
         )
 
@@ -80,4 +81,6 @@ class HostLink(Component):
             reporter.draw.eq(self.draw),
             self.tx.eq(serial_tx.tx),
         ]
+        if self.geometry.ultimate:
+            m.d.comb += [getattr(reporter, name).eq(getattr(self, name)) for name in ULTIMATE]
         return m

@@ -1,12 +1,10 @@
 """What the generator can build."""
 
-from ..engine.geometry import Geometry
+from ..engine.geometry import MAX_CHIP_LINE, MAX_IN_HARDWARE, Geometry
 
-MAX_CELLS = 400
+MAX_CELLS = MAX_IN_HARDWARE
 MAX_KEYS = 16
 """Larger fields have no consoles, and are played over the host link."""
-MAX_CHIP_LINE = 20
-"""The on-chip player looks at all cells of a line at once."""
 
 
 class ParameterError(ValueError):
@@ -18,6 +16,8 @@ def check_size(geometry: Geometry) -> None:
         raise ParameterError(
             f"the circuit holds up to {MAX_CELLS} cells, and {geometry.name} has {geometry.cells}"
         )
+    if not geometry.in_hardware:
+        raise ParameterError(f"the circuit cannot referee {geometry.name}: only the engine can")
 
 
 def check_chip_player(geometry: Geometry) -> None:
@@ -25,4 +25,9 @@ def check_chip_player(geometry: Geometry) -> None:
         raise ParameterError(
             f"the on-chip player takes lines of up to {MAX_CHIP_LINE} cells, and those of "
             f"{geometry.name} have {geometry.k}"
+        )
+    if not geometry.suits_chip:
+        raise ParameterError(
+            f"the on-chip player does not play {geometry.name}: it needs one field, lines of one "
+            "length, and every cell on a line"
         )

@@ -44,3 +44,6 @@ def command_layout(cells: int) -> data.StructLayout:
 
 
 OUTCOME = data.StructLayout({"source": Source, "verdict": Verdict})
+
+ULTIMATE = {"closed": 81, "fields_x": 9, "fields_o": 9}
+"""The widths of what Ultimate adds to the state of a game."""

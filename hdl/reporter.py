@@ -3,7 +3,7 @@ from amaranth.lib import stream
 from amaranth.lib.wiring import Component, In, Out
 
 from ..engine.geometry import Geometry
-from .messages import OUTCOME, Source, Verdict
+from .messages import OUTCOME, ULTIMATE, Source, Verdict
 
 PROTOCOL_VERSION = 1
 SIGNS = {
@@ -23,6 +23,8 @@ class Reporter(Component):
         H+ ....X.... o*54        source, verdict, cells, state, checksum, CR LF
         tribit 1 3x3*59          the answer to I
 
+    Ultimate shows a closed cell as a dash, and the fields' owners after the state.
+
     It reads the field as it goes and keeps no copy. That is safe because it takes the outcome
     only with the line's last character, and until then the controller changes nothing.
     """
@@ -34,6 +36,9 @@ class Reporter(Component):
     x_wins: Signal
     o_wins: Signal
     draw: Signal
+    closed: Signal
+    fields_x: Signal
+    fields_o: Signal
     text: stream.Interface
 
     def __init__(self, geometry: Geometry | str = "3x3") -> None:
@@ -47,6 +52,7 @@ class Reporter(Component):
                 "x_wins": In(1),
                 "o_wins": In(1),
                 "draw": In(1),
+                **{name: In(width) for name, width in ULTIMATE.items() if self.geometry.ultimate},
                 "text": Out(stream.Signature(8)),
             }
         )
@@ -116,6 +122,9 @@ class Reporter(Component):
                     say("X")
                 with m.Elif(self.cells_o.bit_select(index, 1)):
                     say("O")
+                if self.geometry.ultimate:
+                    with m.Elif(self.closed.bit_select(index, 1) | self.x_wins | self.o_wins):
+                        say("-")
                 with m.Else():
                     say(".")
                 repeat(cells, "SPACE_2")
@@ -135,7 +144,21 @@ class Reporter(Component):
                     say("o")
                 with m.Else():
                     say("x")
-                then("STAR")
+                then("SPACE_3" if self.geometry.ultimate else "STAR")
+
+            if self.geometry.ultimate:
+                with m.State("SPACE_3"):
+                    say(" ")
+                    then("OWNERS")
+
+                with m.State("OWNERS"):
+                    with m.If(self.fields_x.bit_select(index, 1)):
+                        say("X")
+                    with m.Elif(self.fields_o.bit_select(index, 1)):
+                        say("O")
+                    with m.Else():
+                        say(".")
+                    repeat(9, "STAR")
 
             with m.State("STAR"):
                 say("*")

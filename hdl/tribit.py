@@ -8,6 +8,7 @@ from .controller import Controller
 from .debounce import Debounce
 from .host_link import HostLink
 from .limits import MAX_KEYS, check_chip_player, check_size
+from .messages import ULTIMATE
 from .timing import Timing
 
 
@@ -40,6 +41,8 @@ class Tribit(Component):
     x_wins: Signal
     o_wins: Signal
     draw: Signal
+    fields_x: Signal
+    fields_o: Signal
 
     def __init__(
         self,
@@ -67,6 +70,7 @@ class Tribit(Component):
                 "x_wins": Out(1),
                 "o_wins": Out(1),
                 "draw": Out(1),
+                **({"fields_x": Out(9), "fields_o": Out(9)} if self.geometry.ultimate else {}),
             }
         )
 
@@ -101,4 +105,12 @@ class Tribit(Component):
         for name in "cells_x", "cells_o", "turn_o", "x_wins", "o_wins", "draw":
             state = getattr(controller, name)
             m.d.comb += [getattr(self, name).eq(state), getattr(host_link, name).eq(state)]
+        if self.geometry.ultimate:
+            m.d.comb += [
+                getattr(host_link, name).eq(getattr(controller, name)) for name in ULTIMATE
+            ]
+            m.d.comb += [
+                self.fields_x.eq(controller.fields_x),
+                self.fields_o.eq(controller.fields_o),
+            ]
         return m

@@ -1,7 +1,7 @@
-from amaranth import Cat, Module, Signal
+from amaranth import Cat, Module, Signal, Value
 from amaranth.lib.wiring import Component, In, Out
 
-from ..engine.geometry import Geometry
+from ..engine.geometry import Geometry, Line
 
 
 class WinLogic(Component):
@@ -13,7 +13,8 @@ class WinLogic(Component):
         FR  draw   = f and not W1 and not W2
 
     The cells off a line do not matter to it. A table of just the eight bare lines would miss
-    most real wins, in which the winner has other marks too.
+    most real wins, in which the winner has other marks too. Where a win must be exactly five,
+    each AND gate also takes the two cells that flank its line, inverted.
     """
 
     cells_x: Signal
@@ -39,11 +40,16 @@ class WinLogic(Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         lines = self.geometry.lines
+
+        def holds(marks: Signal, line: Line) -> Value:
+            flanks = (~marks[cell - 1] for cell in self.geometry.flanks(line))
+            return Cat(*(marks[cell - 1] for cell in line), *flanks).all()
+
         lines_x = Signal(len(lines))
         lines_o = Signal(len(lines))
         m.d.comb += [
-            lines_x.eq(Cat(Cat(self.cells_x[cell - 1] for cell in line).all() for line in lines)),
-            lines_o.eq(Cat(Cat(self.cells_o[cell - 1] for cell in line).all() for line in lines)),
+            lines_x.eq(Cat(holds(self.cells_x, line) for line in lines)),
+            lines_o.eq(Cat(holds(self.cells_o, line) for line in lines)),
             self.x_wins.eq(lines_x.any()),
             self.o_wins.eq(lines_o.any()),
             self.full.eq((self.cells_x | self.cells_o).all()),

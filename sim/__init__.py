@@ -1,8 +1,9 @@
 """Simulation of any Amaranth design, and of the device with its keys and serial line."""
 
+from ..engine.referee import Game, Turn
 from ..netlist.errors import DesignError, UnsupportedError
 from .device import SimulatedDevice
-from .game import Game, Turn, play_game
+from .game import play_game
 from .keys import Keys
 from .serial import Noise, SerialLine, SerialReceiver, SerialSender
 from .simulation import Simulation, Snapshot

@@ -106,7 +106,7 @@ def in_a_game(circuit: Circuit, kind: Kind) -> Stimulus:
     }
     for turn in range(MOST_MOVES):
         if not position.over:
-            cell = players[position.to_move].choose(position).move
+            cell = int(players[position.to_move].choose(position).move)
             if turn == 0 and device.has_key(cell):
                 device.press("X", cell)
             send(f"{position.to_move}{cell}")  # refused, if the key has played it

@@ -55,7 +55,7 @@ class Circuit:
     def device(self) -> Design:
         """The whole device, in which every one of the user's blocks must find a place."""
         if not self.uses:
-            return _stock_device(self.geometry.name, self.timing, self.chip_player)
+            return _stock_device(self.geometry, self.geometry.name, self.timing, self.chip_player)
         return self.read(self.top(), every_use=True)
 
     def read(self, top: Any, every_use: bool = False) -> Design:
@@ -77,5 +77,6 @@ class Circuit:
 
 
 @lru_cache(maxsize=4)
-def _stock_device(game: str, timing: Timing, chip_player: bool) -> Design:
+def _stock_device(game: Geometry, name: str, timing: Timing, chip_player: bool) -> Design:
+    """Equal games of different names make different devices."""
     return read(Tribit(game, timing, chip_player))

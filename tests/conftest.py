@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 import subprocess
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,19 @@ def tool():
             if float(re.search(r"\d+\.\d+", said)[0]) < at_least:
                 missing(f"this test needs {name} {at_least} or later, which conda-forge has")
         return path
+
+    return find
+
+
+@pytest.fixture
+def module():
+    """Imports a package of one of the extras, or skips the test."""
+
+    def find(name):
+        try:
+            return import_module(name)
+        except ImportError:
+            return missing(f"this test needs {name}, which `make test` installs")
 
     return find
 

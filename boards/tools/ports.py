@@ -6,7 +6,7 @@ from typing import Any
 
 from serial.tools import list_ports
 
-from ...engine import Client, DeviceError, InputError, SerialPipe
+from ...engine import Client, DeviceError, Geometry, InputError, SerialPipe
 from ..board import FT231X, FT2232
 
 BRIDGES = FT2232, FT231X
@@ -32,18 +32,18 @@ def _is_programmer(port: Any) -> bool:
     return re.search(r"\.0$", port.location or "") is not None
 
 
-def ask(port: str, baud: int) -> str:
-    """The game that the device on this port plays."""
+def ask(port: str, baud: int, game: Geometry | None = None) -> Geometry:
+    """The game that the device on this port plays. ``game`` is needed if it is a user's own."""
     with SerialPipe(port, baud) as pipe:
-        return Client(pipe).position.geometry.name
+        return Client(pipe, game).position.geometry
 
 
-def find_port(baud: int) -> str:
+def find_port(baud: int, game: Geometry | None = None) -> str:
     """The first known port that answers ``I``."""
     failures = []
     for port in board_ports():
         try:
-            ask(port, baud)
+            ask(port, baud, game)
             return port
         except InputError as error:
             failures.append(str(error))

@@ -2,22 +2,30 @@
 
 import random
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..errors import InputError
-from ..rules import Position
+from ..rules import PASS, Move, Position
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A move, with the score of every legal cell where the player keeps scores."""
+    """A move, with the score of every legal one where the player keeps scores."""
 
-    move: int
-    scores: dict[int, float] | None = None
+    move: Move
+    scores: dict[Move, float] | None = None
+    among: tuple[Move, ...] = field(default=(), compare=False)
+    """The moves that were equally likely, where chance had no other part in the choice."""
+    note: str = field(default="", compare=False)
+    """What a search found, in words."""
 
 
 class Player(ABC):
     """Chooses moves. A subclass supplies :meth:`think`, and takes its chances from ``rng``."""
+
+    seconds: float | None = None
+    """For each move, unless :meth:`choose` is told otherwise."""
 
     def __init__(self, seed: int | str | None = None) -> None:
         self.rng = random.Random(seed)
@@ -27,20 +35,26 @@ class Player(ABC):
         if position.over:
             ending = "a draw" if position.result == "draw" else f"won by {position.result}"
             raise InputError(f"there is no move to make: the game is over, {ending}")
-        return self.think(position, seconds)
+        if (
+            position.geometry.rule == "renju"
+            and position.cells.count(".") < 30
+            and not position.legal_cells()
+        ):
+            return Choice(PASS, among=(PASS,))
+        return self.think(position, self.seconds if seconds is None else seconds)
 
     @abstractmethod
     def think(self, position: Position, seconds: float | None) -> Choice:
         """Pick a move in a position that has one."""
 
-    def best_of(self, scores: dict[int, float]) -> Choice:
+    def close(self) -> None:  # noqa: B027
+        """Let go of any process that it has started."""
+
+    def any_of(self, moves: Sequence[Move]) -> Choice:
+        return Choice(self.rng.choice(moves), among=tuple(moves))
+
+    def best_of(self, scores: Mapping[Move, float]) -> Choice:
         """The highest score, with ties broken at random."""
         top = max(scores.values())
-        return Choice(self.rng.choice([c for c, score in scores.items() if score == top]), scores)
-
-
-class RandomPlayer(Player):
-    """Any legal cell."""
-
-    def think(self, position: Position, seconds: float | None) -> Choice:
-        return Choice(self.rng.choice(position.legal_moves()))
+        best = tuple(move for move, score in scores.items() if score == top)
+        return Choice(self.rng.choice(best), dict(scores), best)

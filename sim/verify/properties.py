@@ -5,11 +5,12 @@ property being put to a real test. Every input is free: keys, serial lines, comm
 do anything in any cycle.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
+from ...engine import Geometry
 from ...hdl.controller import Controller
 from ...hdl.messages import Action, Source, Verdict
 from ...hdl.serial_rx import SerialRx
@@ -90,7 +91,12 @@ def turns_alternate(m: Module, circuit: Circuit) -> tuple[Value, Value]:
     new = Cat(new_x, new_o)
     several = (new & (new - 1)).any()
     out_of_turn = Mux(was_o, new_x.any(), new_o.any())
-    expected = (_field(c) != 0) & (was_o ^ new.any())
+    first, later = circuit.geometry.marks
+    made = Signal(range(max(first, later)))  # marks in this turn, before the new one
+    o_has_moved = _past(m, c.cells_o.any(), "o_had_moved") | was_o
+    ends = new.any() & (made == Mux(o_has_moved, later, first) - 1)
+    m.d.sync += made.eq(Mux(ends | (_field(c) == 0), 0, made + new.any()))
+    expected = (_field(c) != 0) & (was_o ^ (new.any() if first == later == 1 else ends))
     return several | out_of_turn | (c.turn_o != expected), new_o.any()
 
 
@@ -113,11 +119,17 @@ def refusals_change_nothing(m: Module, circuit: Circuit) -> tuple[Value, Value]:
 
 def wins_are_lines(m: Module, circuit: Circuit) -> tuple[Value, Value]:
     """By counting each line's marks, which is not how the block does it."""
-    m.submodules.win_logic = logic = WinLogic(circuit.geometry)
+    geometry = Geometry.parse("3x3") if circuit.geometry.ultimate else circuit.geometry
+    m.submodules.win_logic = logic = WinLogic(geometry)
 
     def has_line(marks: Value) -> Value:
-        lines = circuit.geometry.lines
-        return Cat(sum((marks[c - 1] for c in line), Const(0)) == len(line) for line in lines).any()
+        def count(cells: Sequence[int]) -> Value:
+            return sum((marks[cell - 1] for cell in cells), Const(0))
+
+        return Cat(
+            (count(line) == len(line)) & (count(geometry.flanks(line)) == 0)
+            for line in geometry.lines
+        ).any()
 
     x, o = has_line(logic.cells_x), has_line(logic.cells_o)
     full = (~logic.cells_x & ~logic.cells_o) == 0

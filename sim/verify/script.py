@@ -10,7 +10,7 @@ from ...engine import Geometry, IllegalMoveError, Position
 from ...engine.rules import SEATS, Seat
 
 VERDICTS = "+RETB"
-_REFUSALS = {"range": "R", "over": "E", "occupied": "B"}
+_REFUSALS = {"range": "R", "over": "E", "occupied": "B", "closed": "B"}
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def random_games(geometry: Geometry, count: int, seed: int | None, mistakes: flo
             if stray:
                 request = rng.choice(SEATS), rng.randrange(numbers)
             else:
-                request = position.to_move, rng.choice(position.legal_moves())
+                request = position.to_move, rng.choice(position.legal_cells())
             steps.append(attempt(position, *request))
             position = steps[-1].after
         games.append(list(range(first, len(steps))))

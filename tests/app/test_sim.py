@@ -59,10 +59,10 @@ def test_the_story_told_on_screen():
     ("arguments", "words"),
     [
         ("sim --game chess", "unknown game 'chess'"),
-        ("sim --game 21x20", "up to 400 cells"),
+        ("emulate --game 21x20", "up to 400 cells"),
         ("sim --game 999999x999999", "limit"),
         ("sim --o grandmaster", "unknown player"),
-        ("sim --game 5x5 --o perfect", "use pro"),
+        ("sim --game 5x5 --o perfect", "these do: pro"),
         ("sim --moves 5,five", "'five'"),
         ("sim --moves 1000", "999"),
         ("sim --x pro --moves 5", "neither seat is human"),

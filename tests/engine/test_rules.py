@@ -24,7 +24,7 @@ def test_games_as_people_type_them(typed):
     assert Geometry.parse(typed).name == "4x4k3"
 
 
-@pytest.mark.parametrize("game", ["", "3", "0x3", "3x3k0", "3x3k4", "101x100", "1x500k401", "-3x3"])
+@pytest.mark.parametrize("game", ["", "3", "0x3", "3x3k0", "3x3k4", "65537x5", "1x500k401", "-3x3"])
 def test_bad_games(game):
     with pytest.raises(InputError):
         Geometry.parse(game)

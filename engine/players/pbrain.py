@@ -1,0 +1,146 @@
+"""Any engine that speaks the Gomocup protocol, as a player."""
+
+import io
+import queue
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from contextlib import suppress
+from itertools import chain, zip_longest
+from pathlib import Path
+
+import psutil
+
+from ..errors import IllegalMoveError, InputError, PlayerError
+from ..geometry import Geometry
+from ..rules import Position, other
+from .base import Choice, Player
+
+SECONDS, GRACE, STARTING = 1, 1, 120
+"""A move's time if none is given; how late it may be; and how long an engine may take to start."""
+
+
+def _end(process: psutil.Popen) -> None:
+    with suppress(psutil.Error):
+        for each in *process.children(recursive=True), process:
+            with suppress(psutil.Error):
+                each.kill()
+    with suppress(OSError):
+        process.stdin.close()
+    process.wait()
+
+
+class Pbrain(Player):
+    def __init__(self, path: str, geometry: Geometry) -> None:
+        super().__init__()
+        file = Path(path).expanduser()
+        self._name, self._geometry, self._process = path, geometry, None
+        if file.suffix.lower() == ".py" and file.is_file():
+            self._command = [sys.executable, str(file.resolve())]
+        elif found := shutil.which(file.resolve()) or shutil.which(path):
+            self._command = [str(Path(found).absolute())]
+        else:
+            raise InputError(f"pbrain:{path} names no program that can be run")
+
+    def think(self, position: Position, seconds: float | None) -> Choice:
+        try:
+            return self._think(position, seconds or SECONDS)
+        except PlayerError:
+            self.close()
+            raise
+
+    def _think(self, position: Position, seconds: float) -> Choice:
+        if not self._process:
+            self._start(seconds)
+        marks, geometry = position.marked(), self._geometry
+        added = [cell for cell in marks if cell not in self._known]
+        self._send(f"INFO timeout_turn {round(1000 * seconds)}", "INFO time_left 2147483647")
+        if (
+            self._known
+            and len(added) == 1
+            and self._known.items() < marks.items()
+            and self._seat == position.to_move
+        ):
+            self._send(f"TURN {self._point(added[0])}")
+        elif marks or self._known:
+            # Some engines take the stones for alternate moves, so the opponent's comes last.
+            own, theirs = (
+                [f"{self._point(c)},{n}" for c in marks if marks[c] == s]
+                for n, s in ((1, position.to_move), (2, other(position.to_move)))
+            )
+            self._send("BOARD", *[*filter(None, chain(*zip_longest(theirs, own)))][::-1], "DONE")
+        else:
+            self._send("BEGIN")
+        said = self._await(r"-?\d{1,9} *, *-?\d{1,9}", 1.5 * seconds + GRACE)
+        column, row = map(int, said.split(","))
+        try:
+            after = position.play(cell := geometry.cell_at(row, column) or 0)
+        except IllegalMoveError as error:
+            raise PlayerError(
+                f"{self._name} played {said}, which is illegal ({error.reason})"
+            ) from None
+        self._known, self._seat = after.marked(), position.to_move
+        return Choice(cell)
+
+    def _point(self, cell: int) -> str:
+        return "{1},{0}".format(*self._geometry.place(cell))
+
+    def _start(self, seconds: float) -> None:
+        try:
+            self._process = process = psutil.Popen(
+                self._command,
+                cwd=Path(self._command[-1]).parent,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        except OSError as error:
+            raise PlayerError(f"{self._name} cannot be started: {error.strerror}") from None
+        self._stop, self._known, self._seat = weakref.finalize(self, _end, process), {}, ""
+        self._lines = lines = queue.Queue[str](1000)
+
+        def listen() -> None:
+            with io.TextIOWrapper(process.stdout, "latin-1") as text, suppress(queue.Full):
+                while line := text.readline(1000):
+                    lines.put(line, timeout=STARTING)
+                lines.put("", timeout=STARTING)
+
+        threading.Thread(target=listen, daemon=True).start()
+        geometry = self._geometry
+        square = geometry.rows == geometry.columns
+        self._send(
+            f"START {geometry.rows}" if square else f"RECTSTART {geometry.columns},{geometry.rows}"
+        )
+        self._await("OK", STARTING if "tribit" in self._command[-1] else 10 + seconds)
+        rule = 4 if geometry.rule == "renju" else int(geometry.exact)
+        self._send(f"INFO rule {rule}", "INFO timeout_match 0", "INFO max_memory 367001600")
+
+    def _send(self, *lines: str) -> None:
+        assert self._process
+        with suppress(OSError):  # its silence will tell
+            self._process.stdin.write("".join(f"{line}\r\n" for line in lines).encode())
+            self._process.stdin.flush()
+
+    def _await(self, pattern: str, seconds: float) -> str:
+        deadline = time.monotonic() + seconds
+        with suppress(queue.Empty):
+            while (left := deadline - time.monotonic()) > 0:
+                if not (line := self._lines.get(timeout=left)):
+                    raise PlayerError(f"{self._name} crashed, or ended")
+                if re.fullmatch(pattern, line := line.strip(), re.I):
+                    return line
+                if line.upper().startswith("ERROR"):
+                    raise PlayerError(f"{self._name} said {line!r:.100}")
+        raise PlayerError(f"{self._name} gave no answer in {seconds:g} s")
+
+    def close(self) -> None:
+        if self._process:
+            self._send("END")
+            with suppress(psutil.TimeoutExpired):
+                self._process.wait(0.2)
+            self._stop()
+            self._process = None

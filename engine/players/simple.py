@@ -1,0 +1,42 @@
+"""Players that look one move ahead at most."""
+
+from dataclasses import replace
+
+from ..rules import EMPTY, Move, Position, Seat, other
+from .base import Choice, Player
+
+
+def wins_for(position: Position, seat: Seat) -> list[Move]:
+    """The cells, among those that the side to move may mark, at which ``seat`` would win."""
+    theirs = replace(position, to_move=seat)
+    cells = sorted(set(position.legal_cells()) & set(theirs.legal_cells()))
+    return [cell for cell in cells if theirs.play(cell).result == seat]
+
+
+def urgent(position: Position) -> list[Move]:
+    """The wins, or failing those the blocks."""
+    return wins_for(position, position.to_move) or wins_for(position, other(position.to_move))
+
+
+class Stranger(Player):
+    """Any legal move; on a sparse field, near the marks."""
+
+    def think(self, position: Position, seconds: float | None) -> Choice:
+        return self.any_of(position.legal_moves())
+
+
+class RandomPlayer(Stranger):
+    """Any legal move at all."""
+
+    def think(self, position: Position, seconds: float | None) -> Choice:
+        while position.geometry.sparse:
+            if position.at(cell := self.rng.randint(1, position.geometry.cells)) == EMPTY:
+                return Choice(cell)
+        return super().think(position, seconds)
+
+
+class Reactive(Stranger):
+    """Wins if it can, else blocks, else plays at random."""
+
+    def think(self, position: Position, seconds: float | None) -> Choice:
+        return self.any_of(urgent(position) or position.legal_moves())

@@ -1,0 +1,1 @@
+"""Marking a whole class: submissions, the roster, near-copies, and Gradescope."""

@@ -1,0 +1,120 @@
+"""The only process in which a student's Python runs. It hands back data, and no verdict.
+
+python -m tribit.labs.runner < JOB > RESULT
+"""
+
+import inspect
+import io
+import json
+import os
+import random
+import sys
+import traceback
+import warnings
+from contextlib import redirect_stdout
+from operator import index
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from amaranth.lib.wiring import Component
+
+from ..netlist.errors import DesignError
+from ..netlist.from_amaranth import read
+from ..netlist.readers import GateList
+from .judges.opponent import positions
+
+
+class _Watch(io.TextIOBase):
+    """Stands in for standard output, and at the head of the importers."""
+
+    offence = ""
+
+    def write(self, text: str) -> int:
+        if "PASS" in text:
+            self.offence = "it prints PASS, which is for the checker to say"
+        return len(text)
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name.partition(".")[0] == "tribit":
+            self.offence = "it imports tribit: an answer must be your own work"
+            raise ImportError(self.offence)
+
+
+def _load(files: list[Path]) -> dict[str, Any]:
+    """Everything that the files define. They can import each other by plain name."""
+    found = {}
+    sys.path += (str(file.parent) for file in files)
+    for number, file in enumerate(files):
+        sys.modules[f"answer_{number}"] = module = ModuleType(f"answer_{number}")
+        module.__file__ = str(file)
+        exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+        found |= {name.lower().replace("_", ""): value for name, value in vars(module).items()}
+    return found
+
+
+def _gates(defined: dict[str, Any], name: str, parameters: dict[str, int], only: bool) -> str:
+    classes = {c for c in defined.values() if isinstance(c, type) and Component in c.__mro__[1:]}
+    cls = defined.get(name.replace("_", "")) or (
+        classes.copy().pop() if only and len(classes) == 1 else None
+    )
+    if cls not in classes or cls is None:
+        raise DesignError(f"there is no Component called {name.title().replace('_', '')}")
+    asked = inspect.signature(cls.__init__).parameters
+    return GateList.of(read(cls(**{n: v for n, v in parameters.items() if n in asked}))).to_json()
+
+
+def _moves(defined: dict[str, Any]) -> str:
+    if "choose" not in defined:
+        raise DesignError("there is no function choose(position)")
+    random.seed(0)
+    moves = {now.cells: defined["choose"](now) for now in positions()}
+    return json.dumps(
+        {cells: index(m) if hasattr(m, "__index__") else repr(m) for cells, m in moves.items()}
+    )
+
+
+def _explain(error: BaseException, files: list[Path]) -> str:
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}: {error.msg}"
+    places = [
+        f"{f.filename}:{f.lineno}: "
+        for f in traceback.extract_tb(error.__traceback__)
+        if Path(f.filename) in files
+    ]
+    kind = "" if isinstance(error, DesignError) else f"{type(error).__name__}: "
+    if "relative import" in str(error):
+        error = DesignError("import your own files by plain name, and none of Tribit's")
+    return f"{places[-1] if places else ''}{kind}{error}"
+
+
+def main() -> None:
+    job, watch = json.load(sys.stdin), _Watch()
+    files, parts = [*map(Path, job["files"])], job["parts"]
+    answer = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    warnings.simplefilter("ignore")
+    for name in [name for name in sys.modules if name.partition(".")[0] == "tribit"]:
+        del sys.modules[name]
+    sys.meta_path.insert(0, watch)  # pyright: ignore[reportArgumentType]
+
+    results, defined = {}, None
+    for name, parameters in parts.items():
+        try:
+            with redirect_stdout(watch):  # pyright: ignore[reportArgumentType]
+                defined = defined or _load(files)
+                data = (
+                    _moves(defined)
+                    if name == "opponent"
+                    else _gates(defined, name, parameters, len(parts) == 1)
+                )
+            results[name] = ["error", watch.offence] if watch.offence else ["data", data]
+        except BaseException as error:
+            results[name] = ["error", _explain(error, files)]
+    with answer:
+        json.dump(results, answer)
+    os._exit(0)  # whatever threads it has left running
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+import re
+
+import pytest
+
+from support.answers import check
+from support.commands import as_json, tribit
+from tribit.hdl import make_block
+from tribit.labs import fault_hunt
+from tribit.labs.course import LABS
+from tribit.sim import SimulatedDevice, Simulation
+
+slow = pytest.mark.slow
+MINIMAX = """
+from functools import cache
+
+@cache
+def value(now):
+    return -(now.result != "draw") if now.over else max(-value(now.play(c)) for c in
+    now.legal_moves())
+
+def choose(position):
+    return min(position.legal_moves(), key=lambda cell: value(position.play(cell)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("lab", "language"),
+    [
+        pytest.param(name, language, marks=[slow] * ((name, language) != ("triggers", "amaranth")))
+        for name, lab in LABS.items()
+        for language in (["amaranth", "verilog", "vhdl"] if lab.make_parts else ["amaranth"])
+    ],
+)
+def test_a_starter_has_the_right_ports_and_does_not_pass(lab, language, tool, tmp_path):
+    if language == "vhdl":
+        tool("ghdl")
+    started = tribit("lab", "start", lab, "--lang", language, "--student", "s7", "-o", tmp_path)
+    sheet, starter = (
+        tmp_path / name for name in re.findall(r"(\w+\.\w+)[,.](?: |$)", started.out.strip())
+    )
+    text = sheet.read_text("utf-8")
+    assert re.findall(r"^## (.*)", text, re.M) == [
+        "Aim",
+        "Theory",
+        "Steps",
+        "A waveform to read",
+        "Questions",
+        "Extension",
+    ]
+    figures = re.findall(r"\]\((.*?)\)", text)
+    assert len(figures) >= 2
+    assert all((tmp_path / figure).exists() for figure in figures)
+
+    outcome = tribit("lab", "check", lab, starter, "-o", tmp_path)
+    words = {"board": "PASS serial_tx", "opponent": "points", "fault-hunt": "write one line"}
+    assert outcome.status == 1
+    assert words.get(lab, "is undriven") in outcome.out
+
+
+def test_work_is_never_overwritten(tmp_path):
+    (tmp_path / "decoder.py").write_text("mine")
+    outcome = tribit("lab", "start", "Decoder", "-o", tmp_path)
+    assert "left as it is" in outcome.err
+    assert (tmp_path / "decoder.py").read_text() == "mine"
+    assert (tmp_path / "decoder.md").exists()
+
+
+@slow
+def test_a_player_file(tmp_path):
+    assert check(tmp_path, "opponent.py", MINIMAX).status == 0
+    assert as_json("sim", "--x", "perfect", "--o", tmp_path / "opponent.py")["result"] == "draw"
+    assert "not a free cell" in check(tmp_path, "opponent.py", "choose = lambda position: 5").out
+    borrowed = "from tribit.engine import make_player\nchoose = make_player('perfect').choose"
+    assert "imports tribit" in check(tmp_path, "opponent.py", borrowed).out
+
+
+def test_the_fault_hunt(tmp_path):
+    fault = fault_hunt.planted(LABS["fault-hunt"].chance("7"))
+    answer = f"# Student ID: 7\r\nWire = {fault.wire}\r\n\r\nStuck-at {{}}\r\n"
+    assert check(tmp_path, "fault_hunt.txt", answer.format(fault.level)).status == 0
+    wrong = check(tmp_path, "fault_hunt.txt", answer.format(1 - fault.level))
+    presses, shown = re.search(r"presses (\S+):.*your device +(.*?)\n", wrong.out, re.S).groups()
+    assert wrong.status == 1
+    assert tribit("lab", "hunt", "--student", "7", "--moves", presses).out.endswith(f"{shown}\n")
+
+
+@slow
+def test_every_planted_fault_shows_at_the_pins():
+    device = SimulatedDevice(timing="lab", debug=True)
+    assert [f for f in fault_hunt.faults() if not fault_hunt.difference(device, None, f)] == []
+
+
+@pytest.mark.parametrize(("lab", "block"), [("encoder", "encoder"), ("active-row", "active_row")])
+def test_vectors_hold_in_amaranths_simulator(lab, block, tmp_path):
+    tribit("lab", "vectors", lab, "-o", tmp_path)
+    for tool in "digital", "logisim":
+        head, *rows = (
+            line.split() for line in (tmp_path / f"{block}_{tool}.txt").read_text().splitlines()
+        )
+        made = make_block(block)
+        outputs = {
+            name for name, member in made.signature.members.items() if member.flow.name == "Out"
+        }
+        simulation, checked = Simulation(made, backend="amaranth"), 0
+        for row in rows:
+            given = {
+                name.partition("[")[0]: v
+                for name, v in zip(head, row, strict=True)
+                if "<" not in name + v
+            }
+            clock = given.pop("clk", "0")
+            values = {name: int(v, 2 if tool == "logisim" else 10) for name, v in given.items()}
+            for name in values.keys() - outputs:
+                simulation.set(name, values[name])
+            simulation.tick(clock != "0")
+            for name in values.keys() & outputs:
+                checked += 1
+                assert simulation.get(name) == values[name]
+        assert checked >= 512
