@@ -24,6 +24,7 @@ from . import (
     solve,
     verify,
 )
+from .web.command import web
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
@@ -31,7 +32,7 @@ cli = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for panel, commands in {
-    "The simulated device": [sim.sim, play.play, emulate.emulate, export.export, copy.copy],
+    "The simulated device": [sim.sim, play.play, web, emulate.emulate, export.export, copy.copy],
     "Figures": [explain.explain, explain.wave],
     "Evidence": [replay.replay],
     "Boards": [boards.boards, build.build, build.flash, boards.doctor],

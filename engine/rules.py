@@ -165,6 +165,6 @@ def results_of(geometry: Geometry, cells: str, mover: Seat = "X") -> list[Result
     """What these marks amount to: one result, or two if both sides have a line that wins."""
     holders: list[Seat] = [seat for seat in SEATS if completed_lines(geometry, cells, seat)]
     if holders and geometry.rule != "count":
-        makers = [mover] * len(holders) if geometry.rule == "crazy" else holders
+        makers: list[Seat] = [mover] * len(holders) if geometry.rule == "crazy" else holders
         return [_result(geometry, cells, True, maker) for maker in makers]
     return [_result(geometry, cells, False, mover)]

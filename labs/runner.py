@@ -19,6 +19,7 @@ from typing import Any
 
 from amaranth.lib.wiring import Component
 
+from ..engine import Position
 from ..netlist.errors import DesignError
 from ..netlist.from_amaranth import read
 from ..netlist.readers import GateList
@@ -64,11 +65,11 @@ def _gates(defined: dict[str, Any], name: str, parameters: dict[str, int], only:
     return GateList.of(read(cls(**{n: v for n, v in parameters.items() if n in asked}))).to_json()
 
 
-def _moves(defined: dict[str, Any]) -> str:
+def _moves(defined: dict[str, Any], asked: list[Position]) -> str:
     if "choose" not in defined:
         raise DesignError("there is no function choose(position)")
     random.seed(0)
-    moves = {now.cells: defined["choose"](now) for now in positions()}
+    moves = {now.cells: defined["choose"](now) for now in asked}
     return json.dumps(
         {cells: index(m) if hasattr(m, "__index__") else repr(m) for cells, m in moves.items()}
     )
@@ -91,6 +92,7 @@ def _explain(error: BaseException, files: list[Path]) -> str:
 def main() -> None:
     job, watch = json.load(sys.stdin), _Watch()
     files, parts = [*map(Path, job["files"])], job["parts"]
+    asked = positions() if "opponent" in parts else []
     answer = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     warnings.simplefilter("ignore")
@@ -104,7 +106,7 @@ def main() -> None:
             with redirect_stdout(watch):  # pyright: ignore[reportArgumentType]
                 defined = defined or _load(files)
                 data = (
-                    _moves(defined)
+                    _moves(defined, asked)
                     if name == "opponent"
                     else _gates(defined, name, parameters, len(parts) == 1)
                 )

@@ -5,9 +5,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from ..engine.geometry import Geometry
 from ..hdl.limits import MAX_KEYS
 from ..netlist.errors import DesignError
 from .device import SimulatedDevice
+from .simulation import Simulation
 from .story import MARKERS, Move, write_story
 from .trace import Trace
 
@@ -38,7 +40,10 @@ class Waveform(Trace):
             raise DesignError(f"{file}: name the waveform .vcd; the .gtkw is written beside it")
         self._device, self._with_clock = device, clock
         self._extras = [path for pattern in signals for path in _matching(device, pattern)]
-        self._paths = [*(_pins(device) if wires_only else _ports(device)), *self._extras]
+        self._paths = [
+            *(_pins(device) if wires_only else recorded_wires(device.simulation, device.geometry)),
+            *self._extras,
+        ]
         super().__init__(
             device.simulation,
             self.file,
@@ -96,8 +101,7 @@ def _pins(device: SimulatedDevice) -> list[str]:
     return [*lines, *device.simulation._design.top.ports]
 
 
-def _ports(device: SimulatedDevice) -> list[str]:
-    simulation = device.simulation
+def recorded_wires(simulation: Simulation, geometry: Geometry) -> list[str]:
     paths = [
         ".".join((*block.path, name))
         for block in simulation._design.top.walk()
@@ -105,7 +109,7 @@ def _ports(device: SimulatedDevice) -> list[str]:
         if name in block.ports or wire.states
     ]
     paths += (path for pattern in ("rst", *INNER_WIRES) for path in simulation.paths(pattern))
-    large = device.geometry.cells > MAX_KEYS
+    large = geometry.cells > MAX_KEYS
     omits = LARGE_FIELD_OMITS if large else ()
     omitted = {path for pattern in omits for path in simulation.paths(pattern)}
     return [path for path in paths if path not in omitted]

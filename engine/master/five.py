@@ -21,7 +21,6 @@ from .shapes import (
     OPEN_4,
     OPEN_FOUR,
     OVERLINE,
-    THREE,
     TO_DENY,
     TO_MOVER,
     TO_TAKE,
@@ -35,7 +34,7 @@ WIDTH = SIDE + 2 * MARGIN
 POINTS, STEPS = WIDTH * WIDTH, (1, WIDTH, WIDTH + 1, WIDTH - 1)
 POWERS = tuple(3**n for n in range(10))
 VACANT, WALL = 2, 3
-PLY, DEEPEST, SLOTS = 8, 120, 1 << 20
+PLY, DEEPEST, SLOTS = 8, 230, 1 << 20
 """Depth is counted in eighths of a ply."""
 EXACT, AT_LEAST, AT_MOST = 1, 2, 3
 
@@ -55,6 +54,7 @@ BOARD = np.dtype(
                 "renju",
             )
         ),
+        ("least", "i8"),  # the mildest kind of threat that `by_threats` may make
         ("threats", "i8", (2, 16)),  # for each side, how many vacant points are of each kind
         ("totals", "i8", (2, 2)),  # for each side, the points' worth as mover and as waiter
         ("bonus", "i8", (2, 16)),  # as mover and as waiter, for having any point of a kind
@@ -272,7 +272,7 @@ def by_threats(b: Record, attacker: int, side: int, depth: int, ply: int) -> int
         return (value > 0) == attacking
     if b.stop or ply >= DEEPEST:
         return 0
-    key = b.hash ^ b.keys[1 + attacker, side]
+    key = b.hash ^ b.keys[2 * b.least + attacker, side]
     slot = key & SLOTS - 1
     if (
         ply
@@ -286,7 +286,7 @@ def by_threats(b: Record, attacker: int, side: int, depth: int, ply: int) -> int
     elif attacking and depth <= 0:
         return by_fours(b, side, ply, 0, FOUR if b.renju else FOUR_AND_MORE) > 0
     elif attacking or b.threats[attacker, OPEN_FOUR]:
-        count = list_moves(b, side, ply, THREE if attacking else 0, 0)
+        count = list_moves(b, side, ply, b.least if attacking else 0, 0)
     else:
         return 0  # the defender has a free move
 

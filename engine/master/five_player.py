@@ -10,8 +10,8 @@ from ..rules import EMPTY, SEATS, Position
 from . import five, shapes
 from .compiled import WIN, WINNING, new_record, stopping
 
-THREAT_SHARE = 0.15
-"""Of the time, for the search by fours and threes."""
+THREAT_SEARCHES = (shapes.FOUR, 0.4, (1, 3, five.DEEPEST)), (shapes.THREE, 0.1, range(1, 20))
+"""By fours, and then by threes too: the most of the time that each may take, and its depths."""
 
 
 def nearness_classes() -> np.ndarray:
@@ -67,25 +67,28 @@ class FivePlayer:
         """A cell, or 0 if it has no view; and its value."""
         b, side = self.board, self.load(position)
         b["best"] = b["nodes"] = 0
-        for each in side, 1 - side:
-            if (point := five.five_point(b, each, 0)) and not (
-                side == 0 and five.is_foul(b, point)
-            ):
-                return self.points.index(point) + 1, (WIN - 1) * (each == side)
-        value = self._by_threats(side, THREAT_SHARE * (deadline - time.monotonic()))
+        if point := five.five_point(b, side, 0):
+            return self.points.index(point) + 1, WIN - 1
+        block, seconds = five.five_point(b, 1 - side, 0), deadline - time.monotonic()
+        if block and not (side == 0 and five.is_foul(b, block)):
+            return self.points.index(block) + 1, self._by_threats(side, seconds / 10)
+        value = self._by_threats(side, seconds)
         if not value:
             with stopping(b, deadline - time.monotonic()):
                 value = self.deepen(side)
         return self.points.index(b["best"]) + 1 if b["best"] else 0, value
 
     def _by_threats(self, side: int, seconds: float) -> int:
+        """Short wins are looked for first, so that a won game comes to an end."""
         b = self.board
         if five.outcome(b, side, 0) > 0:
             return 0  # alpha-beta sees it at once, and takes the shortest way
-        with stopping(b, seconds):
-            for depth in range(1, 20):
-                if five.by_threats(b, side, side, depth, 0) and not b["stop"]:
-                    return WINNING + 1
+        for least, share, depths in THREAT_SEARCHES:
+            b["least"] = least
+            with stopping(b, share * seconds):
+                for depth in depths:
+                    if five.by_threats(b, side, side, depth, 0) and not b["stop"]:
+                        return WINNING + 1
         b["best"] = 0
         return 0
 

@@ -54,7 +54,8 @@ class GateList:
         except CycleError as error:
             names = dict.fromkeys(self.names[net] for net in error.args[1] if net in self.names)
             raise DesignError(
-                f"combinational loop through {', '.join(names) or 'some gates'}"
+                f"combinational loop through {', '.join(names) or 'some gates'}; or a latch, from "
+                "an if or a case that leaves a signal with no value"
             ) from None
 
     @classmethod
@@ -201,7 +202,8 @@ class GateBlock(Component):
 
 
 def _work_out(op: str, operands: list[Value]) -> Value:
+    """AND and OR are multiplexers, in which synthesis recognises a flip-flop's reset and set."""
     a, b = operands[0], operands[-1]
     if op == "mux":
         return Mux(*operands)
-    return {"buf": a, "not": ~a, "and": a & b, "or": a | b, "xor": a ^ b}[op]
+    return {"buf": a, "not": ~a, "and": Mux(a, b, 0), "or": Mux(a, 1, b), "xor": a ^ b}[op]

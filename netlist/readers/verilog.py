@@ -81,8 +81,10 @@ def _gate_list(sources: Sources, module: dict[str, Any]) -> GateList:
     names, inits, fresh = {}, {}, count(10_000_000)
     for name, wire in module["netnames"].items():
         for place, bit in enumerate(wire["bits"]):
-            if not wire["hide_name"]:
-                names.setdefault(bit, name + f"[{place}]" * (len(wire["bits"]) > 1))
+            if not wire["hide_name"] and "$" not in name:
+                names.setdefault(
+                    bit, name.partition("@")[0] + f"[{place}]" * (len(wire["bits"]) > 1)
+                )
             if (init := wire["attributes"].get("init", "")[::-1][place : place + 1]) in ("0", "1"):
                 inits[bit] = int(init)
 

@@ -1,0 +1,103 @@
+// The chosen block: its schematic, truth tables, source and wires.
+
+import { $, all, html, say } from "./dom.js";
+import { choose, isChosen, isHeld } from "./faults.js";
+import { send } from "./link.js";
+
+const LANGUAGES = { amaranth: "Amaranth", verilog: "Verilog", vhdl: "VHDL" };
+let block, wires = [], zoom = 1;
+
+const open = (path) => send({ do: "select", path });
+const within = (name) => (block.path ? `${block.path}.${name}` : name);
+export const up = () => block && open(block.path.split(".").slice(0, -1).join("."));
+
+function probe(path, bit, width) {
+  choose(path, bit, width);
+  send({ do: "show", path, on: true });
+}
+
+export function describe(given) {
+  const hadFocus = $("inside").contains(document.activeElement) && !document.activeElement.closest("#views, #children");
+  block = given;
+  const names = block.path ? block.path.split(".") : [];
+  $("path").replaceChildren(...["tribit", ...names].flatMap((name, n) =>
+    [n ? "›" : "", html("button", { onclick: () => open(names.slice(0, n).join(".")) }, name)]));
+  $("children").replaceChildren(new Option("Go inside…", ""), ...block.children.map((name) => new Option(name)));
+  $("children").hidden = !block.children.length;
+  say($("about"), block.about);
+  drawSchematic();
+  $("table").replaceChildren(...block.tables.map(makeTable));
+  if (!block.tables.length) $("table").append("This block has too many inputs for a table. Go inside it for a smaller one.");
+  $("source").replaceChildren(...Object.entries(LANGUAGES).map(([key, title]) =>
+    html("div", {}, html("b", {}, title), html("pre", { tabindex: 0 }, block.sources[key] || `This block has no ${title}.`))));
+  $("wires").replaceChildren(...block.wires.map(([path, width]) =>
+    html("button", { onclick: () => probe(path, 0, width) }, path.split(".").pop(), html("b"))));
+  if (hadFocus) $("path").lastChild.focus();
+}
+
+function drawSchematic() {
+  wires = [];
+  if (!block.svg) return $("schematic").replaceChildren(html("p", {}, "This block is too large to draw. Go inside it, or see its wires."));
+  const picture = new DOMParser().parseFromString(block.svg, "image/svg+xml").documentElement;
+  $("schematic").replaceChildren(picture);
+  for (const shape of all("[data-tag]", picture)) {
+    const { tag } = shape.dataset, name = tag.replace("block ", "");
+    if (name !== tag) {
+      if (block.children.includes(name)) makeButton(shape, "block", `Go inside ${name}`, () => open(within(name)));
+      continue;
+    }
+    const wire = { shape, number: Number(tag), probe: block.probes[tag] };
+    shape.classList.add("wire");
+    shape.classList.toggle("bus", wire.probe?.[2] > 1);
+    wires.push(wire);
+    if (!wire.probe) continue;
+    wire.reach = shape.cloneNode();
+    wire.reach.setAttribute("class", "reach");
+    wire.reach.dataset.path = wire.probe[0];
+    wire.reach.append(document.createElementNS(picture.namespaceURI, "title"));
+    wire.reach.onclick = () => probe(...wire.probe);
+    picture.append(wire.reach);
+  }
+  // Small drawings are not blown up to fill the page, and large ones start readable.
+  const { width, height } = picture.viewBox.baseVal, unit = parseFloat(getComputedStyle(document.body).fontSize) / 13;
+  const fit = Math.min($("inside").clientWidth / width, ($("inside").clientHeight - 80 * unit) / height) / unit;
+  setZoom(fit > 1.7 ? 1.7 / fit : fit < 0.45 ? 0.6 / fit : 1);
+}
+
+function makeButton(shape, kind, label, action) {
+  shape.classList.add(kind);
+  for (const [name, value] of Object.entries({ tabindex: 0, role: "button", "aria-label": label })) shape.setAttribute(name, value);
+  shape.onclick = action;
+  shape.onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), action());
+}
+
+function makeTable({ headings, rows, inputs }) {
+  const line = (tag, cells) => html("tr", {}, html(tag), ...cells.map((cell, n) => html(tag, n === inputs ? { class: "result" } : {}, cell)));
+  return html("table", {}, html("thead", {}, line("th", headings)), html("tbody", {}, ...rows.map((row) => line("td", row))));
+}
+
+function setZoom(given) {
+  zoom = Math.max(0.3, Math.min(12, given));
+  $("schematic").style.setProperty("--zoom", zoom);
+}
+
+export function show({ lit, rows, values }) {
+  for (const { shape, reach, number, probe } of wires) {
+    shape.classList.toggle("high", lit[number] !== null && lit[number] !== "0");
+    if (!probe) continue;
+    shape.classList.toggle("held", isHeld(...probe));
+    reach.classList.toggle("chosen", isChosen(...probe));
+    say(reach.firstChild, `${probe[0]}${probe[1] ? `[${probe[1]}]` : ""} = ${probe[2] > 3 ? "0x" : ""}${lit[number]}`);
+  }
+  all("tbody", $("table")).forEach((body, n) => {
+    if (body.rows[rows[n]].getAttribute("aria-current")) return;
+    all("[aria-current]", body).forEach((row) => row.removeAttribute("aria-current"));
+    body.rows[rows[n]].setAttribute("aria-current", true);
+    if (!n && !$("table").hidden) body.rows[rows[n]].scrollIntoView({ block: "nearest" });
+  });
+  all("b", $("wires")).forEach((element, n) => say(element, values[n]));
+}
+
+$("children").onchange = ({ target }) => target.value && open(within(target.value));
+$("closer").onclick = () => setZoom(zoom * 1.3);
+$("further").onclick = () => setZoom(zoom / 1.3);
