@@ -1,6 +1,7 @@
 """One block of a running design: its schematic and truth tables, and what they show just now."""
 
 import inspect
+import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,12 +14,14 @@ from ..netlist.gates import evaluate
 from ..netlist.graph import Node, cone
 from ..netlist.writers import PRINTERS
 from ..netlist.writers.names import legal, snake_case
-from ..netlist.writers.tree import Net, Term
+from ..netlist.writers.tree import Net, Term, whole
 from . import tables
 from .minimise import TooLarge
 from .sections import Explanation
 
 MOST_SOURCE = 100_000
+_DOC = re.compile(r'(?s:    """.*?"""\n\n?)|\A(?:(?://|--).*\n)+\n?')
+"""Each language starts with the same description, which is shown apart."""
 Probe = tuple[str, int, int]
 """A path in the whole design, a lowest bit, and a width."""
 
@@ -36,9 +39,7 @@ def _alone(design: Design, block: Block) -> Design:
         each.memory for each in block.walk()
     )
     domains = design.domains * clocked
-    top.wires = block.wires | {
-        wire.name: wire for each in domains for wire in (each.clock, each.reset) if wire
-    }
+    top.wires = block.wires | {each.reset.name: each.reset for each in domains if each.reset}
     inside = set(top.paths().values())
     return replace(
         design,
@@ -80,14 +81,15 @@ class LiveBlock:
                 if bit and bit.path not in self._explanation.timing
                 else None
             )
-        net, low = (wire.net, wire.value) if isinstance(wire, Term) else (wire, 0)
+        term = whole(wire) if isinstance(wire, Net) else wire
+        # A signed term stands for a register's next value, which is no wire.
         if (
-            isinstance(net, Net)
-            and net.source
-            and isinstance(wire, Net | Term)
-            and not (isinstance(wire, Term) and wire.signed)
+            isinstance(term, Term)
+            and not term.signed
+            and term.net
+            and term.net.source in self._paths
         ):
-            return self._paths[net.source], low, wire.width
+            return self._paths[term.net.source], term.value, term.width
         return None
 
     def describe(self) -> dict[str, Any]:
@@ -104,6 +106,7 @@ class LiveBlock:
             "path": self.path,
             "name": self._explanation.name,
             "about": self._explanation.doc.partition("\n\n")[0],
+            "doc": self._explanation.doc,
             "children": [child.path[-1] for child in self._block.children if child.ports],
             "svg": self._svg,
             "probes": self._probes,
@@ -111,7 +114,10 @@ class LiveBlock:
             "tables": [
                 {"headings": t.headings, "rows": t.rows, "inputs": t.inputs} for t in self._tables
             ],
-            "sources": {language: text[:MOST_SOURCE] for language, text in sources.items()},
+            "sources": {
+                language: _DOC.sub("", text, count=1)[:MOST_SOURCE]
+                for language, text in sources.items()
+            },
         }
 
     def now(self, get: Callable[[str], int]) -> dict[str, Any]:

@@ -58,6 +58,7 @@ def place(boxes: list[Box], backwards: Collection[Hashable] = ()) -> dict[Hashab
                 columns[layer].append(Box(0, 0, [(wire, 0)], [(wire, 0)]))
     _order(columns)
     _stack(columns)
+    _close_gaps([box for column in columns for box in column])
 
     routes: dict[Hashable, Route] = defaultdict(Route)
     x = 0.0
@@ -202,6 +203,16 @@ def _stack(columns: list[list[Box]]) -> None:
             for box, ys in _wishes(columns, 0, False).items()
         ],
     )
+
+
+def _close_gaps(boxes: list[Box]) -> None:
+    """Wires that run back can push each other down, sweep after sweep, and leave an empty band."""
+    reached, saved = None, 0.0
+    for box in sorted(boxes, key=lambda box: box.y - box.above):
+        if reached is not None:
+            saved += max(0, (box.y - box.above - reached) // GRID - 4) * GRID
+        reached = max(box.y + box.height, box.y if reached is None else reached)
+        box.y -= saved
 
 
 def _channel(

@@ -46,8 +46,9 @@ def _short(
             yield from _short(functions, [bit for bit in results if bit.path == path], variables)
         return
     count = len(variables)
+    columns = functions.tables(results, variables)  # refuses too many variables
     cases = {"": everything(count)}
-    for column in functions.tables(results, variables):
+    for column in columns:
         split = (
             (key + bit, where & (column if bit == "1" else ~column))
             for key, where in cases.items()

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 FRAME_SECONDS, MOST_SHOWN, MOST_ADDED, MOST_HOLDS, MOST_AHEAD = 1 / 60, 24, 40, 32, 40
 STORY = (
-    *("keys_x", "console_x.debounce.steady", "controller.line_x", "controller.line_o", "host_rx"),
+    *("keys_x", "controller.line_x", "host_rx"),
     *("controller.arbiter.bus_x", "controller.arbiter.bus_o", "controller.accepted"),
     *("cells_x", "cells_o", "turn_o", "host_tx"),
 )
@@ -259,7 +259,8 @@ class CircuitBench:
             if self._planted.get(at) != level
         ]
         frame = {
-            "panel": signals.read_panel(self._simulation, self.geometry),
+            "panel": signals.read_panel(self._simulation, self.geometry)
+            | {"last": self._last_cell()},
             "time": {
                 "cycle": self.cycle,
                 "origin": self.origin,
@@ -302,6 +303,16 @@ class CircuitBench:
             "end": timeline.end if timeline.at_rest else 2**62,
         }
         return frame
+
+    def _last_cell(self) -> int:
+        """The one that was marked last, or 0."""
+        latest = 0, 0
+        for trace in self.timeline.traces["cells_x"], self.timeline.traces["cells_o"]:
+            if at := bisect_left(trace, self.cycle + 1, key=itemgetter(0)) - 1:
+                latest = max(
+                    latest, (trace[at][0], (trace[at][1] & ~trace[at - 1][1]).bit_length())
+                )
+        return latest[1]
 
     def _history(self, since: int) -> dict[str, Any]:
         """``since`` is a moment of rest, so no byte is cut in two."""

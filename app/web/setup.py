@@ -35,8 +35,8 @@ class Setup:
         hunter: str | None,
         pipe: Pipe | None,
     ) -> None:
-        self.line = pipe and Listener(pipe)
-        self.board = self.line and Client(self.line, game)
+        self.line = Listener(pipe) if pipe else None
+        self.board = Client(self.line, game) if self.line else None
         self.geometry = geometry = (
             self.board.position.geometry if self.board else game or Geometry.parse("3x3")
         )
@@ -68,7 +68,7 @@ class Setup:
             self._design = circuit.device()
             for block, place in uses.items():
                 files = hdl_files(place) if block != WHOLE else []
-                if language := files and LANGUAGES.get(files[0].suffix.lower()):
+                if language := LANGUAGES.get(files[0].suffix.lower() if files else ""):
                     text = "\n".join(file.read_text("utf-8-sig", "replace") for file in files)
                     name = find_kind(block, geometry, self.timing, circuit.chip_player).name
                     self.sources[name] = {"amaranth": "", "verilog": "", "vhdl": "", language: text}

@@ -8,7 +8,7 @@ from typing import Any
 from ...engine import DeviceError, Geometry, InputError, Player, PlayerError, make_player
 from ...engine.games.about import rules_of
 from ...engine.notation import parse_move
-from ...engine.players import CHIP, HUMAN, Occupant, suited, usual
+from ...engine.players import CHIP, HUMAN, suited, usual
 from ...engine.referee import EngineReferee
 from ...engine.rules import FREE_MARKS, SEATS, Move, cell_of
 from ...hdl import ParameterError
@@ -54,7 +54,7 @@ class Tab:
         self._stalled, self._described, self._last_move = False, False, time.monotonic()
 
     @property
-    def _program(self) -> Occupant | None:
+    def _program(self) -> Player | str | None:
         """The one whose turn it is, if it can move now."""
         if self._stalled or self._names == [HUMAN, HUMAN] or not self.bench.ready:
             return None

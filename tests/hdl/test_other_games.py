@@ -33,7 +33,7 @@ def test_every_report_of_whole_games(game):
 @slow
 @pytest.mark.parametrize("game", GAMES)
 def test_random_games_with_mistakes(game):
-    assert as_json("verify", "games", "--game", game, "--games", 40)["mismatches"] == 0
+    assert as_json("verify", "games", "--game", game, "--count", 40)["mismatches"] == 0
 
 
 @slow
@@ -72,6 +72,6 @@ def test_the_chip_makes_both_marks_of_a_turn(tmp_path):
 @slow
 def test_the_proofs_hold_with_two_marks_a_turn(tmp_path):
     (file := tmp_path / "two.toml").write_text(
-        'cells = "1 2 3 4 5 6"\nstraight = 3\nmarks = [1, 2]'
+        'cells = "1 2 3 4 5 6 7 8 9"\nstraight = 3\nmarks = [1, 2]'
     )
     assert tribit("verify", "proofs", "--game", file, "-o", tmp_path).status == 0

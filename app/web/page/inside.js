@@ -27,7 +27,8 @@ export function describe(given) {
   say($("about"), block.about);
   drawSchematic();
   $("table").replaceChildren(...block.tables.map(makeTable));
-  if (!block.tables.length) $("table").append("This block has too many inputs for a table. Go inside it for a smaller one.");
+  if (!block.tables.length) $("table").append(html("p", {}, "This block has too many inputs for a table. Go inside it for a smaller one."));
+  $("table").append(html("pre", {}, block.doc));
   $("source").replaceChildren(...Object.entries(LANGUAGES).map(([key, title]) =>
     html("div", {}, html("b", {}, title), html("pre", { tabindex: 0 }, block.sources[key] || `This block has no ${title}.`))));
   $("wires").replaceChildren(...block.wires.map(([path, width]) =>
@@ -58,10 +59,17 @@ function drawSchematic() {
     wire.reach.onclick = () => probe(...wire.probe);
     picture.append(wire.reach);
   }
-  // Small drawings are not blown up to fill the page, and large ones start readable.
-  const { width, height } = picture.viewBox.baseVal, unit = parseFloat(getComputedStyle(document.body).fontSize) / 13;
-  const fit = Math.min($("inside").clientWidth / width, ($("inside").clientHeight - 80 * unit) / height) / unit;
-  setZoom(fit > 1.7 ? 1.7 / fit : fit < 0.45 ? 0.6 / fit : 1);
+  fit();
+}
+
+// A small drawing is not blown up to fill the page, and a large one stays readable and scrolls.
+function fit() {
+  const room = $("schematic"), box = room.querySelector("svg")?.viewBox.baseVal;
+  if (!box || room.hidden) return;
+  const unit = parseFloat(getComputedStyle(document.body).fontSize) / 13;
+  const across = (room.offsetWidth - 18) / box.width, down = (room.offsetHeight - 4) / box.height;
+  setZoom(Math.min(1.7 * unit, Math.max(0.45 * unit, Math.min(across, Math.max(down, 0.7 * unit)))));
+  room.scrollTo(0, (room.scrollHeight - room.clientHeight) / 2);
 }
 
 function makeButton(shape, kind, label, action) {
@@ -77,8 +85,12 @@ function makeTable({ headings, rows, inputs }) {
 }
 
 function setZoom(given) {
-  zoom = Math.max(0.3, Math.min(12, given));
-  $("schematic").style.setProperty("--zoom", zoom);
+  const room = $("schematic"), picture = room.querySelector("svg");
+  if (!picture) return;
+  const middle = [(room.scrollLeft + room.clientWidth / 2) / room.scrollWidth, (room.scrollTop + room.clientHeight / 2) / room.scrollHeight];
+  zoom = Math.max(0.15, Math.min(5, given));
+  for (const side of ["width", "height"]) picture.setAttribute(side, picture.viewBox.baseVal[side] * zoom);
+  room.scrollTo(middle[0] * room.scrollWidth - room.clientWidth / 2, middle[1] * room.scrollHeight - room.clientHeight / 2);
 }
 
 export function show({ lit, rows, values }) {
@@ -101,3 +113,6 @@ export function show({ lit, rows, values }) {
 $("children").onchange = ({ target }) => target.value && open(within(target.value));
 $("closer").onclick = () => setZoom(zoom * 1.3);
 $("further").onclick = () => setZoom(zoom / 1.3);
+$("tall").onclick = () => $("tall").setAttribute("aria-pressed", document.body.classList.toggle("tall"));
+$("schematic").onpointermove = ({ buttons, movementX, movementY }) => buttons === 1 && $("schematic").scrollBy(-movementX, -movementY);
+new ResizeObserver(fit).observe($("schematic"), { box: "border-box" });

@@ -20,6 +20,7 @@ export function setUp(given) {
   if (same) return;
   panel = null;
   $("pan").hidden = !pans();
+  $("field").classList.toggle("targeted", setup.ultimate);
   $("pass").hidden = !setup.passes;
   $("mark-choice").hidden = !setup.freeMarks;
   document.body.classList.toggle("large", setup.rows * setup.columns > 25);

@@ -25,7 +25,7 @@ export function take({ from, items }, start) {
   });
   if (names === waves.map((wave) => wave.path).join()) return;
   const grew = names && waves.length > names.split(",").length;
-  $("names").replaceChildren(...waves.map(({ path }) => html("li", { title: path },
+  $("names").replaceChildren(...waves.map(({ path, frames }) => html("li", { title: path, class: frames ? "serial" : "" },
     html("button", { "aria-label": `Remove ${path}`, onclick: () => send({ do: "show", path, on: false }) }, "×"),
     html("span", {}, path.replace(/^controller\./, "").split(".").slice(-2).join(".")), html("b"))));
   if (grew) requestAnimationFrame(() => ($("waves").scrollTop = $("waves").scrollHeight));
@@ -71,8 +71,9 @@ export function show(given) {
 function draw() {
   const picture = $("traces"), width = picture.clientWidth;
   if (!time || !width) return;
-  const row = 1.38 * parseFloat(getComputedStyle(document.documentElement).fontSize), letter = row * 0.36;
-  const [from, to] = span(), height = row * (waves.length + 1), shapes = [];
+  const row = 1.25 * parseFloat(getComputedStyle(document.documentElement).fontSize), letter = row * 0.39;
+  const [from, to] = span(), shapes = [];
+  const height = row * (1 + waves.length + waves.filter((wave) => wave.frames).length);
   const x = (cycle) => Math.max(-5, Math.min(width + 5, ((cycle - from) / (to - from)) * width));
   const upright = (cycle, kind) => svg("path", { class: kind, d: `M${x(cycle)} 0V${height}` });
   const label = (left, right, y, text) =>
@@ -84,8 +85,10 @@ function draw() {
     shapes.push(upright(at + time.origin, "grid"), svg("text", { class: "tick", x: x(at + time.origin) + 4, y: row / 2 }, at.toLocaleString("en")));
   }
 
+  let y = 0;
   waves.forEach(({ bit, changes, frames }, n) => {
-    const top = row * (n + 1.17), low = row * (n + 1.86), middle = (top + low) / 2;
+    y += frames ? 2 * row : row; // a serial line has its bytes above it
+    const top = y + 0.13 * row, low = y + 0.89 * row, middle = (top + low) / 2;
     const parts = [];
     for (let at = Math.max(0, indexAt(changes, from)); changes[at]?.[0] <= to; ) {
       const [cycle, value] = changes[at], left = x(cycle), right = x(changes[at + 1]?.[0] ?? time.end);
@@ -97,10 +100,9 @@ function draw() {
     }
     shapes.push(svg("path", { class: bit ? "" : "bus", d: parts.join("") }));
     for (const [first, last, text] of frames?.slice(Math.max(0, indexAt(frames, from)), indexAt(frames, to) + 1) ?? []) {
-      const room = x(last) - x(first), needed = text.length * letter + 3, left = x(first) + (room - needed) / 2;
-      if (room < needed) continue;
-      shapes.push(svg("rect", { class: "byte", x: left, y: top + 1.5, width: needed, height: low - top - 3, rx: 2 }));
-      label(left, left + needed, middle, text);
+      if (x(last) - x(first) < 2) continue;
+      shapes.push(svg("rect", { class: "byte", x: x(first), y: y - 0.9 * row, width: x(last) - x(first), height: 0.9 * row, rx: 3 }));
+      label(x(first), x(last), y - 0.45 * row, text);
     }
     say($("names").children[n].lastChild, changes[Math.max(0, indexAt(changes, time.cycle))][1]);
   });

@@ -1,0 +1,146 @@
+"""A tab's messages, with no server or browser."""
+
+import random
+
+import pytest
+
+from support.commands import tribit
+from tribit.app.web import tab as tab_module
+from tribit.app.web.setup import Setup
+from tribit.app.web.tab import Tab
+from tribit.explain.live import LiveBlock
+from tribit.sim import Simulation, timeline
+from tribit.sim.circuit import Circuit
+
+
+@pytest.fixture(autouse=True)
+def _no_pause(monkeypatch):
+    monkeypatch.setattr(tab_module, "PAUSE_SECONDS", 0)
+
+
+def make(x="human", o="human", hunter=None):
+    return Tab(Setup(None, x, o, "lab", {}, hunter, None))
+
+
+def do(tab, what, **rest):
+    """Gives the last frame, once nothing more will happen."""
+    frame = tab.obey({"do": what, **rest})
+    while tab.delay() is not None:
+        frame |= tab.tick() or {}
+    return frame
+
+
+def test_a_page_names_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text("open('ran', 'w')\nchoose = None")
+    (tmp_path / "a.toml").write_text('cells = "1 2"\nstraight = 2')
+    tab = make()
+    assert "unknown game" in do(tab, "game", name="a.toml")["notice"]
+    for player in "a.py", "pbrain:a.py":
+        assert "not among" in do(tab, "seat", seat="O", player=player)["notice"]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_two_programs_and_the_chip():
+    tab = make("perfect", "chip")
+    assert do(tab, "scores", on=True)["panel"]["result"] == "draw"
+    assert tab.delay() is None
+
+
+def test_the_timeline_is_what_a_plain_run_gives():
+    """Presses overlap and rewrite the past. The actions that remain, run once, give the traces."""
+    tab, rng = make(), random.Random(4)
+    line = tab.bench.timeline
+    first = line.start
+    for _ in range(25):
+        tab.obey(
+            {
+                "do": "seek",
+                "cycle": rng.choice([line.end, line.end - 1700, rng.randint(first, line.end)]),
+            }
+        )
+        message = rng.choice(
+            [
+                *[{"do": "play", "cell": rng.randint(1, 9)}] * 3,
+                {"do": "send", "text": "?"},
+                {
+                    "do": "hold",
+                    "path": "controller.turn_o",
+                    "bit": 0,
+                    "level": rng.choice([1, None]),
+                },
+            ]
+        )
+        assert "notice" not in tab.obey(message)
+    tab.obey({"do": "show", "path": "console_x.debounce.timer", "on": True})
+    plain, paths = (
+        Simulation(tab.bench._design, debug=True),
+        ["cells_x", "cells_o", "turn_o", "console_x.debounce.timer"],
+    )
+    holds = {action.start: action.holds for action in line.actions if action.holds is not None}
+    for action in line.actions:
+        for path, changes in action.changes.items():
+            plain.schedule(path, changes)
+    plain.tick(first)
+    for cycle in range(first, line.end):
+        if cycle in holds:
+            plain.release("controller.turn_o")
+            for (path, _), level in holds[cycle].items():
+                plain.force(path, level)
+        assert [plain.get(p) for p in paths] == [
+            timeline.value_at(line.traces[p], cycle) for p in paths
+        ], cycle
+        plain.tick()
+    assert len(line.actions) > 3
+
+
+def test_history_is_bounded(monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_ACTIONS", 5)
+    tab = make()
+    for cell in 1, 2, 3, 5, 4, 6, 8, 7:
+        do(tab, "play", cell=cell)
+    assert len(tab.bench.timeline.actions) <= 5
+    assert len(do(tab, "seek", cycle=0)["panel"]["marks"]) == 4
+
+
+def test_a_spoilt_line():
+    tab = make(o="pro")
+    do(tab, "spoil", skew=0.1, errors=0, glitches=0, bounce=0.75)
+    frame = do(tab, "play", cell=5)
+    assert ("timed out" in frame["notice"], len(frame["panel"]["marks"])) == (True, 1)
+    assert (
+        len(do(tab, "spoil", skew=0.02, errors=0, glitches=0.2, bounce=0.75)["panel"]["marks"]) == 2
+    )
+
+
+def test_the_hunt_hides_its_fault_and_keeps_it():
+    from tribit.labs.fault_hunt import probes
+
+    tab = make(hunter="7")
+    do(tab, "hold", path="", bit=0, level=None)
+    presses = [press for game in probes() for press in game][:100]
+    shown = tribit("lab", "hunt", "--student", "7", "--moves", ",".join(presses)).out.splitlines()[
+        1:
+    ]
+    for press, line in zip(presses, shown, strict=True):
+        frame = do(tab, "new") if press == "n" else do(tab, "play", cell=int(press))
+        cells = "".join(
+            frame["panel"]["marks"].get(n, ".").replace("XO", "#") for n in range(1, 10)
+        )
+        assert (cells, frame["faults"]["holds"]) == (line.split()[1].replace("/", ""), [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["3x3", "ultimate"])
+def test_every_block_can_be_shown(game):
+    design = Circuit(game, "lab", game == "3x3").device()
+    simulation = Simulation(design)
+    for block in {block.cls: block for block in design.top.walk() if block.ports}.values():
+        live = LiveBlock(design, ".".join(block.path))
+        described, now = live.describe(), live.now(simulation.get)
+        assert all(described["sources"].values())
+        assert described["svg"] or game != "3x3"
+        for table, row in zip(described["tables"], now["rows"], strict=True):
+            for heading, cell in zip(table["headings"], table["rows"][row], strict=True):
+                if heading in block.ports and cell in ("0", "1"):
+                    assert simulation.get(".".join([*block.path, heading])) == int(cell)
