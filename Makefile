@@ -26,6 +26,7 @@ bench: .venv/all.done
 	$(BIN)/python benchmarks/games.py
 	$(BIN)/python benchmarks/testbenches.py
 	$(BIN)/python benchmarks/boards.py
+	$(BIN)/python benchmarks/bench_page.py
 
 clean:
 	rm -rf .venv .tools build dist *.egg-info

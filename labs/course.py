@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The ten labs. Each function makes a lab's parts: the device's own, or else a student's
 variant."""
 

@@ -39,7 +39,9 @@ def handout(lab: Lab, student: str, language: str) -> dict[str, bytes]:
         title=f"Lab `{lab.name}`: {lab.title}" + f" (for `{student}`)" * bool(student),
         task="\n\n".join(f"**`{part.name}`.** {part.text}" for part in parts),
         figures="\n\n".join(
-            item for each in sections for item in markdown_items(f"figures/{stem}", each)
+            item
+            for each in sections
+            for item in (f"### {each.title}", *markdown_items(f"figures/{stem}", each))
         ),
         waveform=(
             f"![A waveform](figures/{stem}_waveform.svg)\n\nEach clock cycle is drawn as a "

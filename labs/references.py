@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The right answers to variants: the device's own blocks, twisted so that no export matches."""
 
 from collections.abc import Collection, Mapping, Sequence

@@ -1,7 +1,8 @@
 """Runs the manual's examples, a page at a time, in an empty folder.
 
 A `console` block's commands must print what it shows, with `...` for anything. An `sh` block's
-`tribit` commands must succeed. A `python` block is run, or saved if it starts with a file's name.
+`tribit` commands must succeed. A `python` block is run. A block that starts with a file's name is
+saved as that file.
 """
 
 import doctest
@@ -21,16 +22,16 @@ LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def run_command(line):
+def run_command(line, status=0):
     outcome = tribit(*shlex.split(line, comments=True)[1:])
-    assert outcome.status == 0, (line, outcome.err)
+    assert outcome.status == status, (line, outcome.err)
     return outcome.out + outcome.err
 
 
 @pages
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```(sh|console|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    blocks = re.findall(r"^```(sh|console|python|toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
     assert blocks
     for kind, text in blocks:
         if name := re.match(r"# (\w+\.(py|toml))\n", text):
@@ -42,7 +43,7 @@ def test_examples(page, tmp_path, monkeypatch):
                 run_command(line)
         else:
             for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-                printed = run_command(line)
+                printed = run_command(line, int(shown.startswith("FAIL")))
                 assert doctest.OutputChecker().check_output(shown, printed, LOOSELY), printed
 
 
