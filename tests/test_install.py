@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import urllib.request
 import venv
 from pathlib import Path
 
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.slow
 def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, ROOT], check=True)
-        (requirement,) = tmp_path.glob("*.whl")
+        requirement = next(tmp_path.glob("*.whl")).as_uri()
     else:
         tool("git")
         requirement = f"git+{ROOT.as_uri()}"
@@ -26,9 +27,26 @@ def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
     def run(program, *arguments):
         return subprocess.check_output([scripts / program, *arguments], cwd=tmp_path)
 
-    run("python", "-m", "pip", "install", requirement)
+    run("python", "-m", "pip", "install", f"tribit[master,web] @ {requirement}")
     game = json.loads(run("tribit", "sim", "--json", "--vcd", "game.vcd"))
     assert game["result"] != "unfinished"
     assert "[markername]" in (tmp_path / "game.gtkw").read_text()
     run("tribit", "export", "verilog", "-o", "out")
     assert "module tribit(" in (tmp_path / "out" / "tribit.v").read_text()
+
+    # Each of these needs files that only `package-data` brings.
+    run("tribit", "lab", "start", "board", "--lang", "vhdl")
+    assert "entity serial_tx" in (tmp_path / "board.vhd").read_text("utf-8")
+    assert "## Theory" in (tmp_path / "board.md").read_text("utf-8")
+    assert run("tribit", "perft", "1", "--game", "hypercube.toml").split() == [b"81"]
+    assert run("tribit", "move", "--player", "master", "--game", "gomoku").split() == [b"113"]
+    command = [scripts / "tribit", "web", "--no-open", "--listen", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip().rstrip("/")
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            for file in (ROOT / "app/web/page").iterdir():
+                with direct.open(f"{address}/{file.name}", timeout=60) as answer:
+                    assert answer.read()
+        finally:
+            server.kill()

@@ -28,6 +28,8 @@ STORY = (
     *("controller.arbiter.bus_x", "controller.arbiter.bus_o", "controller.accepted"),
     *("cells_x", "cells_o", "turn_o", "host_tx"),
 )
+CONSOLE_O = "keys_o", "controller.line_o"
+"""Added to the waveform when that console is first used."""
 SERIAL = (
     "host_rx",
     "host_tx",
@@ -67,6 +69,7 @@ class CircuitBench:
         self.timeline.forget_before(self.timeline.end)
         self.cursor = self.origin = self.focus = self.timeline.end
         self.shown = [path for path in STORY if path in self.timeline.traces]
+        self._unused = [path for path in CONSOLE_O if path in self.timeline.traces]
         self.block: LiveBlock | None = None
         self._sent: dict[str, Any] = {}
 
@@ -140,6 +143,9 @@ class CircuitBench:
         return self.cycle
 
     def _press(self, pin: str, key: int) -> None:
+        if pin == "keys_o" and self._unused:
+            added = [path for path in self._unused if path not in self.shown]
+            self.shown, self._unused = [*self.shown[:2], *added, *self.shown[2:]], []
         now, debounce = self._now(), self.timing.debounce_cycles
         action: Any = self.timeline.plan(now, pin)
         unit_ns, bounce_ns = (

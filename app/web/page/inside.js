@@ -68,7 +68,7 @@ function fit() {
   if (!box || room.hidden) return;
   const unit = parseFloat(getComputedStyle(document.body).fontSize) / 13;
   const across = (room.offsetWidth - 18) / box.width, down = (room.offsetHeight - 4) / box.height;
-  setZoom(Math.min(1.7 * unit, Math.max(0.45 * unit, Math.min(across, Math.max(down, 0.7 * unit)))));
+  setZoom(Math.min(1.7 * unit, Math.max(0.45 * unit, Math.min(across, down < 0.55 * unit ? 0.7 * unit : down))));
   room.scrollTo(0, (room.scrollHeight - room.clientHeight) / 2);
 }
 

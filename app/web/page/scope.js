@@ -24,7 +24,7 @@ export function take({ from, items }, start) {
     return { ...wave, changes: joined("changes"), frames: joined("frames") };
   });
   if (names === waves.map((wave) => wave.path).join()) return;
-  const grew = names && waves.length > names.split(",").length;
+  const grew = names && waves.length === names.split(",").length + 1;
   $("names").replaceChildren(...waves.map(({ path, frames }) => html("li", { title: path, class: frames ? "serial" : "" },
     html("button", { "aria-label": `Remove ${path}`, onclick: () => send({ do: "show", path, on: false }) }, "×"),
     html("span", {}, path.replace(/^controller\./, "").split(".").slice(-2).join(".")), html("b"))));
@@ -82,7 +82,9 @@ function draw() {
   const least = Math.max(1, ((to - from) * 11 * letter) / width), power = 10 ** Math.floor(Math.log10(least));
   const every = power * [1, 2, 5, 10].find((n) => power * n >= least);
   for (let at = Math.max(0, Math.ceil((from - time.origin) / every) * every); at + time.origin < to; at += every) {
-    shapes.push(upright(at + time.origin, "grid"), svg("text", { class: "tick", x: x(at + time.origin) + 4, y: row / 2 }, at.toLocaleString("en")));
+    const left = x(at + time.origin) + 4, text = at.toLocaleString("en");
+    shapes.push(upright(at + time.origin, "grid"));
+    if (left + text.length * letter < width) shapes.push(svg("text", { class: "tick", x: left, y: row / 2 }, text));
   }
 
   let y = 0;

@@ -41,6 +41,17 @@ def test_a_page_names_no_file(tmp_path, monkeypatch):
     assert not (tmp_path / "ran").exists()
 
 
+def test_console_o_joins_the_waveform_once():
+    tab = make()
+    tab.bench.play(5, "X")
+    assert "keys_o" not in tab.bench.shown
+    tab.bench.play(1, "O")
+    assert {"keys_o", "controller.line_o"} < set(tab.bench.shown)
+    do(tab, "show", path="keys_o", on=False)
+    tab.bench.play(2, "O")
+    assert "keys_o" not in tab.bench.shown
+
+
 def test_two_programs_and_the_chip():
     tab = make("perfect", "chip")
     assert do(tab, "scores", on=True)["panel"]["result"] == "draw"
