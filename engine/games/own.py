@@ -35,7 +35,7 @@ def about(geometry: Geometry) -> str:
 
 def game_from(text: str, stem: str) -> Geometry:
     table = _table(text)
-    if (version := table.get("version", VERSION)) != VERSION:
+    if (version := table.get("version", VERSION)) not in (VERSION, str(VERSION)):
         raise InputError(f"it is of version {version!r}, and this Tribit reads version {VERSION}")
     if unknown := set(table) - set(_KEYS):
         raise InputError(f"unknown key {min(unknown)!r}: the keys are {', '.join(_KEYS)}")

@@ -78,8 +78,9 @@ class Roster:
         )
 
     def _cells(self, row: list[str], keys: tuple[str, ...]) -> list[str]:
-        cells = (row[self._keys.index(key)].strip() for key in keys if key in self._keys)
-        return [cell for cell in cells if cell]
+        """A spreadsheet may have taken an ID for a number, and written it as 1001.0."""
+        cells = (row[self._keys.index(key)].split() for key in keys if key in self._keys)
+        return [re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(cell)) for cell in cells if cell]
 
     def _student(self, row: list[str]) -> Student:
         ids, emails = self._cells(row, IDS), self._cells(row, EMAILS)

@@ -150,3 +150,8 @@ def test_the_gradescope_zip_marks_with_its_own_copy(tool, tmp_path):
     (test,) = json.loads((tmp_path / "results/results.json").read_text())["tests"]
     assert (test["score"], test["status"]) == (10, "passed")
     assert "proved in the zip" in test["output"]
+
+
+def test_an_id_that_was_saved_as_a_number():
+    (student,) = Roster(["ID", "Name"], [["1001.0", "Student\xa0 One"]]).students
+    assert (student.id, student.name) == ("1001", "Student One")
