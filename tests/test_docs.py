@@ -31,7 +31,9 @@ def run_command(line, status=0):
 @pages
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```(sh|console|python|toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    blocks = re.findall(
+        r"^```(sh|console|python|toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
+    )
     assert blocks
     for kind, text in blocks:
         if name := re.match(r"# (\w+\.(py|toml))\n", text):

@@ -54,19 +54,18 @@ class Pbrain(Player):
             raise
 
     def _think(self, position: Position, seconds: float) -> Choice:
-        if not self._process:
-            self._start(seconds)
         marks, geometry = position.marked(), self._geometry
         added = [cell for cell in marks if cell not in self._known]
+        follows = len(added) == 1 and self._known.items() < marks.items()
+        if self._known and not (follows and self._seat == position.to_move):
+            # Some engines add a BOARD to the stones they hold, and RESTART is optional.
+            self.close()
+        if not self._process:
+            self._start(seconds)
         self._send(f"INFO timeout_turn {round(1000 * seconds)}", "INFO time_left 2147483647")
-        if (
-            self._known
-            and len(added) == 1
-            and self._known.items() < marks.items()
-            and self._seat == position.to_move
-        ):
+        if self._known:
             self._send(f"TURN {self._point(added[0])}")
-        elif marks or self._known:
+        elif marks:
             # Some engines take the stones for alternate moves, so the opponent's comes last.
             own, theirs = (
                 [f"{self._point(c)},{n}" for c in marks if marks[c] == s]

@@ -91,13 +91,21 @@ def turns_alternate(m: Module, circuit: Circuit) -> tuple[Value, Value]:
     new = Cat(new_x, new_o)
     several = (new & (new - 1)).any()
     out_of_turn = Mux(was_o, new_x.any(), new_o.any())
-    first, later = circuit.geometry.marks
-    made = Signal(range(max(first, later)))  # marks in this turn, before the new one
-    o_has_moved = _past(m, c.cells_o.any(), "o_had_moved") | was_o
-    ends = new.any() & (made == Mux(o_has_moved, later, first) - 1)
-    m.d.sync += made.eq(Mux(ends | (_field(c) == 0), 0, made + new.any()))
-    expected = (_field(c) != 0) & (was_o ^ (new.any() if first == later == 1 else ends))
+    empty = _field(c) == 0
+    expected = ~empty & (was_o ^ _ends_turn(m, new.any(), empty, *circuit.geometry.marks))
     return several | out_of_turn | (c.turn_o != expected), new_o.any()
+
+
+def _ends_turn(m: Module, marked: Value, empty: Value, first: int, later: int) -> Value:
+    """Whether a new mark is the last of its turn, by a token that each mark moves down a place."""
+    if first == later == 1:
+        return marked
+    # These have names, so that the prover can state its invariant in their terms.
+    owes = [Signal(name=f"owes_{n + 1}") for n in range(max(first, later))]
+    owed = _past(m, Cat(owes), "owed")
+    after = Mux(owed[0], 1 << later - 1, owed >> 1)
+    m.d.comb += Cat(owes).eq(Mux(empty, 1 << first - 1, Mux(marked, after, owed)))
+    return marked & owed[0]
 
 
 def the_end_is_final(m: Module, circuit: Circuit) -> tuple[Value, Value]:

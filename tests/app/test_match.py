@@ -56,6 +56,19 @@ def test_an_engine_that_misbehaves(does, words, tmp_path):
         make_player(f"pbrain:{file}", "15x15k5").choose(Position.start("15x15k5"), 0.01)
 
 
+def test_an_engine_that_never_clears_its_board_can_be_taken_back(tmp_path):
+    (file := tmp_path / "engine.py").write_text(
+        "import sys\nboards = 0\nfor line in sys.stdin:\n"
+        "    boards += line.startswith('BOARD')\n"
+        "    if line.startswith('START'): print('OK', flush=True)\n"
+        "    if line.startswith('DONE'): print('ERROR' if boards > 1 else '7,7', flush=True)\n"
+        "    if line.startswith('END'): break\n"
+    )
+    engine, start = make_player(f"pbrain:{file}", "15x15k5"), Position.start("15x15k5")
+    assert [engine.choose(start.play(cell)).move for cell in (1, 2)] == [113, 113]
+    engine.close()
+
+
 def test_a_forfeit_costs_one_game(tmp_path):
     (file := tmp_path / "engine.py").write_text(ENGINE.format("print('7,7', flush=True)"))
     found = as_json("match", f"pbrain:{file}", "pro", "random", "--game", "15x15k5", "--games", 2)
