@@ -39,6 +39,8 @@ class Pbrain(Player):
         super().__init__()
         file = Path(path).expanduser()
         self._name, self._geometry, self._process = path, geometry, None
+        self._known: dict[int, str] = {}  # the marks that the running engine holds
+        self._seat = ""
         if file.suffix.lower() == ".py" and file.is_file():
             self._command = [sys.executable, str(file.resolve())]
         elif found := shutil.which(file.resolve()) or shutil.which(path):
@@ -99,7 +101,7 @@ class Pbrain(Player):
             )
         except OSError as error:
             raise PlayerError(f"{self._name} cannot be started: {error.strerror}") from None
-        self._stop, self._known, self._seat = weakref.finalize(self, _end, process), {}, ""
+        self._stop = weakref.finalize(self, _end, process)
         self._lines = lines = queue.Queue[str](1000)
 
         def listen() -> None:
@@ -142,4 +144,4 @@ class Pbrain(Player):
             with suppress(psutil.TimeoutExpired):
                 self._process.wait(0.2)
             self._stop()
-            self._process = None
+            self._process, self._known = None, {}
