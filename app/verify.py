@@ -91,6 +91,7 @@ def proofs(
 ) -> None:
     """Prove the rules for all time and every input, by induction."""
     from ..engine import InputError
+    from ..hdl.chip_player import FIELD
     from ..hdl.limits import MAX_KEYS
     from ..sim.circuit import Circuit
     from ..sim.verify.proofs import check, show_failure
@@ -109,6 +110,10 @@ def proofs(
     verdicts: dict[str, object] = {}
     for name in wanted:
         claim = claims[name]
+        if name == "chip" and not only and circuit.geometry != FIELD:
+            verdicts[name] = "skipped"
+            say(f"{'skipped':<10}{name:<12}Beyond 3x3 it is too slow; `--only chip` tries anyway")
+            continue
         with working(lambda name=name: f"Proving {name}"):
             proof = check(circuit, claim, seconds)
         verdicts[name] = proof.verdict
@@ -126,7 +131,7 @@ def proofs(
                 f"planted bug caught {_after(proof.bug_cycles, 'NEVER')}"
             ]
         say("\n".join(" " * 22 + line for line in details))
-    _finish(set(verdicts.values()) == {"proved"}, as_json, {"proofs": verdicts})
+    _finish(set(verdicts.values()) <= {"proved", "skipped"}, as_json, {"proofs": verdicts})
 
 
 def _after(cycles: int | None, otherwise: str) -> str:

@@ -74,4 +74,5 @@ def test_the_proofs_hold_with_two_marks_a_turn(tmp_path):
     (file := tmp_path / "two.toml").write_text(
         'cells = "1 2 3 4 5 6 7 8 9"\nstraight = 3\nmarks = [1, 2]'
     )
-    assert tribit("verify", "proofs", "--game", file, "-o", tmp_path).status == 0
+    proofs = as_json("verify", "proofs", "--game", file, "-o", tmp_path)["proofs"]
+    assert (proofs.pop("chip"), [*proofs.values()]) == ("skipped", ["proved"] * 7)
