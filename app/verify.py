@@ -91,7 +91,7 @@ def proofs(
 ) -> None:
     """Prove the rules for all time and every input, by induction."""
     from ..engine import InputError
-    from ..hdl.chip_player import FIELD
+    from ..hdl.chip_rules import FIELD
     from ..hdl.limits import MAX_KEYS
     from ..sim.circuit import Circuit
     from ..sim.verify.proofs import check, show_failure

@@ -30,6 +30,9 @@ class Action:
     holds: Holds | None = None
     """All that are in force from its start, if it changes them."""
 
+    def __post_init__(self) -> None:
+        self.end = self.start
+
     @property
     def time_ns(self) -> float:
         return self.simulation.time_of(self.start)
@@ -43,12 +46,7 @@ class Action:
 
     def schedule(self, path: str, changes: Iterable[tuple[int, int]]) -> None:
         self.changes.setdefault(path, []).extend(changes)
-
-    @property
-    def end(self) -> int:
-        return max(
-            [self.start, *(cycle for changes in self.changes.values() for cycle, _ in changes)]
-        )
+        self.end = max([self.end, *map(_cycle, self.changes[path])])
 
 
 @dataclass(frozen=True)
@@ -101,6 +99,12 @@ class Timeline:
         ]
         self.simulation.restore(checkpoint.snapshot)
         self._run(cycle, set())
+
+    def get(self, path: str) -> int:
+        """In the cycle last gone to. Looking a wire up is quicker than working it out."""
+        if path in self.traces:
+            return value_at(self.traces[path], self.simulation.cycle)
+        return self.simulation.get(path)
 
     def plan(self, cycle: int, pin: str = "") -> Action:
         """Forgets the actions that start after ``cycle``. The new one waits until ``pin`` is

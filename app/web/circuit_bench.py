@@ -80,9 +80,7 @@ class CircuitBench:
     @property
     def position(self) -> Position:
         self.timeline.go_to(self.cycle)
-        return signals.position_of(
-            signals.read_panel(self._simulation, self.geometry), self.geometry
-        )
+        return signals.position_of(signals.read_panel(self.timeline, self.geometry), self.geometry)
 
     @property
     def waiting(self) -> float | None:
@@ -265,8 +263,7 @@ class CircuitBench:
             if self._planted.get(at) != level
         ]
         frame = {
-            "panel": signals.read_panel(self._simulation, self.geometry)
-            | {"last": self._last_cell()},
+            "panel": signals.read_panel(timeline, self.geometry) | {"last": self._last_cell()},
             "time": {
                 "cycle": self.cycle,
                 "origin": self.origin,
@@ -276,7 +273,7 @@ class CircuitBench:
                 "playing": self.playing,
                 "speed": self.speed,
             },
-            "live": self.block.now(self._simulation.get),
+            "live": self.block.now(timeline.get),
             "faults": {
                 "holds": holds,
                 "skew": noise.skew,

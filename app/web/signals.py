@@ -7,7 +7,7 @@ from ...engine import Geometry, Position
 from ...engine.games.ultimate import HOMES, UltimatePosition
 from ...engine.geometry import FIELDS
 from ...engine.rules import SEATS
-from ...sim import Simulation
+from ...sim.timeline import Timeline
 from .listener import LONGEST, printable
 
 Frame = tuple[int, int, int | None]
@@ -22,17 +22,18 @@ def _marks(x: int, o: int) -> dict[int, str]:
     return {n: "X" * (x >> n - 1 & 1) + "O" * (o >> n - 1 & 1) for n in _bits(x | o)}
 
 
-def read_panel(simulation: Simulation, geometry: Geometry) -> dict[str, Any]:
+def read_panel(timeline: Timeline, geometry: Geometry) -> dict[str, Any]:
     def get(path: str) -> int:
         """A user's block need not have the wires inside ours."""
-        return simulation.get(path) if path in simulation._wires else 0
+        return timeline.get(path) if path in timeline.simulation._wires else 0
 
     if geometry.ultimate:
         logic = "controller.ultimate_logic.whole"
         lines = [tuple(FIELDS[n - 1][4] for n in line) for line in Geometry.parse("3x3").lines]
     else:
         logic, lines = "controller.win_logic", geometry.lines
-    made = _bits(get(f"{logic}.lines_x") | get(f"{logic}.lines_o"))
+    won = get("x_wins") or get("o_wins")  # the lines of a large field are slow to read
+    made = _bits(get(f"{logic}.lines_x") | get(f"{logic}.lines_o")) if won else []
     owners = _marks(get("fields_x"), get("fields_o"))
     return {
         "marks": _marks(get("cells_x"), get("cells_o")),

@@ -109,6 +109,7 @@ class Tab:
                     else parse_move(_text(message, "move"), self._geometry)
                 )
                 bench.play(move, seat if seat in SEATS else None)
+                bench.poll()  # at full speed, the first frame then has the mark already
                 self._last_move = time.monotonic()
             case "new":
                 bench.new_game()
