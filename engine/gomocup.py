@@ -3,18 +3,22 @@
 import re
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from importlib.metadata import version
+from threading import Thread
 
 from .errors import InputError
 from .geometry import Geometry
-from .players import make_player
+from .players import Player, make_player
 from .rules import EMPTY, SEATS, Position
 
 LEAST_SIDE, MOST_SIDE = 5, 100
 OWN, THEIRS = 1, 2
 RESERVE, MOVES_TO_COME = 0.03, 20
 """Seconds kept back for the pipe and the scheduler; and the share of a match's time a move gets."""
+STARTING = 1.5
+"""How long START waits for the player, which may be compiling. Managers allow about 3 s."""
 
 
 class Brain:
@@ -45,6 +49,7 @@ class Brain:
                     raise InputError(f"the sides must be from {LEAST_SIDE} to {MOST_SIDE}")
                 self._size, self._stones = (sides[0], sides[-1]), {}
                 self._get_ready()
+                self._player_within(STARTING)
             case "RESTART":
                 self._stones = {}
             case "INFO":
@@ -86,7 +91,11 @@ class Brain:
             exact=bool(rule & 5),
         )
         if geometry != self._geometry:
-            self._geometry, self._player = geometry, make_player(self._name, geometry)
+            self._geometry, self._player = geometry, Future[Player]()
+            Thread(target=_make, args=(self._name, geometry, self._player), daemon=True).start()
+
+    def _player_within(self, seconds: float) -> Player | None:
+        return self._player.result() if wait([self._player], seconds).done else None
 
     def _put(self, point: list[int], owner: int) -> None:
         column, row = point
@@ -119,12 +128,25 @@ class Brain:
         allowed = min(self._info["timeout_turn"], self._info["time_left"] / MOVES_TO_COME) / 1000
         if self._info["timeout_match"]:
             allowed = min(allowed, self._info["timeout_match"] / MOVES_TO_COME / 1000)
-        move = self._player.choose(
-            position, max(0.004, 0.95 * allowed - RESERVE - (time.monotonic() - self._asked))
-        ).move
+        ready = self._player_within(allowed / 2)
+        move = (
+            (ready or make_player("pro", geometry))
+            .choose(
+                position, max(0.004, 0.95 * allowed - RESERVE - (time.monotonic() - self._asked))
+            )
+            .move
+        )
         row, column = geometry.place(move if isinstance(move, int) else cells.index(EMPTY) + 1)
         self._stones[column, row] = OWN
-        return f"{column},{row}"
+        notice = "" if ready else f"MESSAGE {self._name} is not ready yet, so pro makes this move\n"
+        return f"{notice}{column},{row}"
+
+
+def _make(name: str, geometry: Geometry, player: Future[Player]) -> None:
+    try:
+        player.set_result(make_player(name, geometry))
+    except Exception as error:
+        player.set_exception(error)
 
 
 def _numbers(text: str, count: int) -> list[int]:

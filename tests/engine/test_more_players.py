@@ -1,6 +1,7 @@
 import random
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -133,8 +134,7 @@ def test_an_overline_under_each_rule(rule, wins):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["15x15k5", "renju", "9x12k5"])
 def test_our_engine_under_our_manager(game):
-    from pathlib import Path
-
+    make_player("master", game)  # compiled beforehand, as the manual advises
     engine = f"pbrain:{Path(sys.executable).with_name('pbrain-tribit')}"
     ours, _ = as_json(
         "match",
@@ -153,3 +153,19 @@ def test_our_engine_under_our_manager(game):
     )["players"]
     assert ours["forfeits"] == 0
     assert ours["points"] >= 2
+
+
+def test_pro_moves_while_the_brains_player_is_not_ready(tmp_path, monkeypatch):
+    monkeypatch.setattr("tribit.engine.gomocup.STARTING", 0)
+    (file := tmp_path / "slow.py").write_text(
+        f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.01)\n"
+        "choose = lambda position: 1"
+    )
+    talk = ["START 15", "INFO timeout_turn 20", "BEGIN", "INFO timeout_turn 60000", "TURN 14,14"]
+    answers = Brain(str(file)).serve(iter(talk))
+    try:
+        assert next(answers) == "OK"
+        assert next(answers).startswith("MESSAGE")
+    finally:
+        (tmp_path / "go").touch()
+    assert next(answers) == "0,0"
