@@ -36,6 +36,8 @@ def test_two_programs_need_no_input():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_after_bytes_that_are_not_text():
+    # A background job ignores Ctrl-C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with start(*PLAY, PYTHONIOENCODING="ascii") as process:
         process.stdin.write(b"\xff\xfe\n1\n")
         process.stdin.flush()
