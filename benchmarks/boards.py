@@ -18,6 +18,7 @@ from tribit.netlist.export import to_raw
 from tribit.netlist.from_amaranth import read
 
 MOST_LUTS, MARGIN = 997, 1.5
+LARGE = [("icebreaker", "ultimate"), ("ulx3s-12f", "15x15k5")]
 LUTS_OF_A_12F = 12_144
 """nextpnr offers the whole die, which is twice what Lattice sells as a 12F."""
 
@@ -51,7 +52,7 @@ def on_board(setup: Setup) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", nargs="*", choices=NAMES, default=NAMES)
-    parser.add_argument("--no-large", action="store_true", help="leave out 15x15k5")
+    parser.add_argument("--no-large", action="store_true", help="leave out the large games")
     options = parser.parse_args()
 
     for chip_player in False, True:
@@ -63,8 +64,9 @@ def main() -> int:
     print("\n| Board | Game | LUTs | Flip-flops | Logic cells | Fmax, MHz | Fmax ÷ clock |")
     print("|---" * 7 + "|")
     cases = [(name, "3x3") for name in options.boards]
-    for name, game in cases + [("ulx3s-12f", "15x15k5")] * (not options.no_large):
-        setup = Setup(*find_board(name), Geometry.parse(game))
+    for name, game in cases + LARGE * (not options.no_large):
+        geometry = Geometry.parse(game)
+        setup = Setup(*find_board(name), geometry, chip_player=geometry.suits_chip)
         if not family_of(setup).vendor_tool:
             results.append(on_board(setup))
     return 0 if all(results) else 1
