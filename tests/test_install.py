@@ -20,7 +20,8 @@ def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
         requirement = next(tmp_path.glob("*.whl")).as_uri()
     else:
         tool("git")
-        requirement = f"git+{ROOT.as_uri()}"
+        # pip 23 refuses a git address that has no host.
+        requirement = ROOT.as_uri().replace("file://", "git+file://localhost")
     venv.create(tmp_path / "env", with_pip=True)
     scripts = tmp_path / "env" / ("Scripts" if sys.platform == "win32" else "bin")
 
@@ -32,7 +33,7 @@ def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
     assert game["result"] != "unfinished"
     assert "[markername]" in (tmp_path / "game.gtkw").read_text()
     run("tribit", "export", "verilog", "-o", "out")
-    assert "module tribit(" in (tmp_path / "out" / "tribit.v").read_text()
+    assert "module tribit (" in (tmp_path / "out" / "tribit.v").read_text()
 
     # Each of these needs files that only `package-data` brings.
     run("tribit", "lab", "start", "board", "--lang", "vhdl")

@@ -37,7 +37,7 @@ BUGS = {
     "no stop bit": ("serial_tx", "bits_left.eq(9)", "bits_left.eq(8)", proof("serial")),
     "a bit is a clock too long": ("serial_tx", "timer.eq(self.divisor - 1)", "timer.eq(self.divisor)", GAMES),
     "a short queue": ("command_queue", "DEPTH = 12", "DEPTH = 8", BENCHES),
-    "letter case matters": ("command_parser", "character & ~0x20", "character", BENCHES),
+    "letter case matters": ("command_parser", "received & 0b1101_1111", "received", BENCHES),
     "lower-case checksums": ("reporter", "0123456789ABCDEF", "0123456789abcdef", GAMES),
     "the chip takes a marked centre": ("chip_rules", "Elif(free[4])", "Elif(~mine[4])", proof("chip")),
 }  # fmt: skip
