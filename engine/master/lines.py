@@ -128,6 +128,9 @@ def search(b: Record, side: int, left: int, depth: int, alpha: int, beta: int, p
     pressed = is_within(b, other, b.marks)
     if pressed:
         count = list_gaps(b, other, b.marks, ply)
+        for index in range(count):  # time may run out, so the best so far goes first
+            if b.moves[ply, index] == first:
+                b.moves[ply, index], b.moves[ply, 0] = b.moves[ply, 0], first
     elif depth > 0:
         most = BREADTH if b.vacant <= BREADTH else 20 if ply < b.marks else min(16, 6 + depth)
         count = list_best(b, side, ply, most, first, 0)
