@@ -17,7 +17,8 @@ pytestmark = pytest.mark.slow
 def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, ROOT], check=True)
-        requirement = next(tmp_path.glob("*.whl")).as_uri()
+        (wheel,) = tmp_path.glob("*.whl")
+        requirement = wheel.as_uri()
     else:
         tool("git")
         # pip 23 refuses a git address that has no host.
