@@ -5,9 +5,10 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 PRESS = """async (cell) => {
   const lamp = document.querySelector(`[data-cell="${cell}"]`), start = performance.now();
@@ -22,63 +23,58 @@ GAMES = {
     "gomoku": range(100, 108),
 }
 IDLE_SECONDS = 10
+WEB = [sys.executable, "-m", "tribit.app", "web", "--no-open", "--listen", "0", "--o", "human"]
 
 
 def busy(processes: list[psutil.Process]) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-for game, cells in GAMES.items():
-    command = [
-        sys.executable,
-        "-m",
-        "tribit.app",
-        "web",
-        "--no-open",
-        "--listen",
-        "0",
-        "--o",
-        "human",
-        "--game",
-        game,
-    ]
-    with (
-        psutil.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as server,
-        sync_playwright() as playwright,
-    ):
-        try:
-            page, times = (
-                playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(),
-                [],
-            )
-            page.goto(server.stdout.readline())
-            page.wait_for_selector("#field button")
-            for _ in range(4):
-                for cell in cells:
-                    times.append(page.evaluate(PRESS, cell))
-                    time.sleep(0.2)
-                page.click("#new")
-                time.sleep(0.5)
-            groups = (
-                [server],
-                [
-                    each
-                    for each in psutil.Process().children(recursive=True)
-                    if "chrom" in each.name()
-                ],
-            )
-            before = [*map(busy, groups)]
-            time.sleep(IDLE_SECONDS)
-            idle = [
-                (busy(group) - was) / IDLE_SECONDS
-                for group, was in zip(groups, before, strict=True)
-            ]
-            print(
-                f"{game}: a press shows in {statistics.median(times):.0f} ms, and at worst "
-                f"{max(times):.0f}; idle, the server takes {idle[0]:.1%} of a core and the "
-                f"browser {idle[1]:.1%}"
-            )
-        finally:
-            server.kill()
+def time_presses(page: Page, cells: Sequence[int]) -> list[float]:
+    """In milliseconds, over four games."""
+    times = []
+    for _ in range(4):
+        for cell in cells:
+            times.append(page.evaluate(PRESS, cell))
+            time.sleep(0.2)
+        page.click("#new")
+        time.sleep(0.5)
+    return times
+
+
+def idle_shares(*groups: list[psutil.Process]) -> list[float]:
+    """Of one core, for each group of processes."""
+    before = [busy(group) for group in groups]
+    time.sleep(IDLE_SECONDS)
+    return [(busy(group) - was) / IDLE_SECONDS for group, was in zip(groups, before, strict=True)]
+
+
+def measure(game: str, server: psutil.Popen) -> None:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(server.stdout.readline())
+        page.wait_for_selector("#field button")
+        times = time_presses(page, GAMES[game])
+        children = psutil.Process().children(recursive=True)
+        browser = [each for each in children if "chrom" in each.name()]
+        server_share, browser_share = idle_shares([server], browser)
+    print(
+        f"{game}: a press shows in {statistics.median(times):.0f} ms, and at worst "
+        f"{max(times):.0f}; idle, the server takes {server_share:.1%} of a core and the "
+        f"browser {browser_share:.1%}"
+    )
+
+
+def main() -> None:
+    for game in GAMES:
+        with psutil.Popen(
+            [*WEB, "--game", game], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as server:
+            try:
+                measure(game, server)
+            finally:
+                server.kill()
+
+
+if __name__ == "__main__":
+    main()

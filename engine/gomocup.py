@@ -129,13 +129,9 @@ class Brain:
         if self._info["timeout_match"]:
             allowed = min(allowed, self._info["timeout_match"] / MOVES_TO_COME / 1000)
         ready = self._player_within(allowed / 2)
-        move = (
-            (ready or make_player("pro", geometry))
-            .choose(
-                position, max(0.004, 0.95 * allowed - RESERVE - (time.monotonic() - self._asked))
-            )
-            .move
-        )
+        player = ready or make_player("pro", geometry)
+        left = 0.95 * allowed - RESERVE - (time.monotonic() - self._asked)
+        move = player.choose(position, max(0.004, left)).move
         row, column = geometry.place(move if isinstance(move, int) else cells.index(EMPTY) + 1)
         self._stones[column, row] = OWN
         notice = "" if ready else f"MESSAGE {self._name} is not ready yet, so pro makes this move\n"

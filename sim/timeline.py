@@ -45,8 +45,9 @@ class Action:
         return 1
 
     def schedule(self, path: str, changes: Iterable[tuple[int, int]]) -> None:
-        self.changes.setdefault(path, []).extend(changes)
-        self.end = max([self.end, *map(_cycle, self.changes[path])])
+        new = list(changes)
+        self.changes.setdefault(path, []).extend(new)
+        self.end = max([self.end, *map(_cycle, new)])
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ class Timeline:
         self._checkpoints = [each for each in self._checkpoints if each.cycle >= cycle]
         self.actions = [action for action in self.actions if action.end >= cycle]
         for trace in self.traces.values():
-            first = max(0, bisect_right(trace, cycle, key=_cycle) - 1)
+            first = index_at(trace, cycle)
             trace[: first + 1] = [(cycle, trace[first][1])]
 
     def write_vcd(self, file: Path, top: str) -> None:
@@ -187,8 +188,13 @@ class Timeline:
                 trace.append((cycle, value))
 
 
+def index_at(trace: Changes, cycle: float) -> int:
+    """Of the change that is in force in that cycle."""
+    return max(0, bisect_right(trace, cycle, key=_cycle) - 1)
+
+
 def value_at(trace: Changes, cycle: float) -> int:
-    return trace[max(0, bisect_right(trace, cycle, key=_cycle) - 1)][1]
+    return trace[index_at(trace, cycle)][1]
 
 
 def frames_in(

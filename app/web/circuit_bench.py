@@ -13,7 +13,7 @@ from ...engine.rules import SEATS, Move
 from ...explain.live import LiveBlock, spelled
 from ...sim import Keys, Simulation
 from ...sim.device import BOUNCE, HOLD
-from ...sim.timeline import Timeline, frames_in, value_at
+from ...sim.timeline import Timeline, frames_in, index_at, value_at
 from ...sim.waveform import recorded_wires
 from . import signals
 from .host_line import HostLine
@@ -311,10 +311,9 @@ class CircuitBench:
         """The one that was marked last, or 0."""
         latest = 0, 0
         for trace in self.timeline.traces["cells_x"], self.timeline.traces["cells_o"]:
-            if at := bisect_left(trace, self.cycle + 1, key=itemgetter(0)) - 1:
-                latest = max(
-                    latest, (trace[at][0], (trace[at][1] & ~trace[at - 1][1]).bit_length())
-                )
+            if at := index_at(trace, self.cycle):
+                (_, before), (cycle, marks) = trace[at - 1], trace[at]
+                latest = max(latest, (cycle, (marks & ~before).bit_length()))
         return latest[1]
 
     def _history(self, since: int) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 import http.client
 import json
 import uuid
+from contextlib import ExitStack
 
 import pytest
 
@@ -55,8 +56,6 @@ def test_messages_are_bounded_and_checked(host, module):
 
 
 def test_tabs_are_bounded(host, module):
-    from contextlib import ExitStack
-
     with ExitStack() as stack:
         for _ in range(12):
             stack.enter_context(talk(host, module)).recv()
