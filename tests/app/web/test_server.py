@@ -1,5 +1,6 @@
 import http.client
 import json
+import re
 import uuid
 from contextlib import ExitStack
 
@@ -64,3 +65,24 @@ def test_tabs_are_bounded(host, module):
             pytest.raises(module("websockets.exceptions").ConnectionClosed, match="4002"),
         ):
             page.recv()
+
+
+@pytest.mark.slow
+def test_the_page_and_a_tabs_waveform(module):
+    def get(path):
+        connection = http.client.HTTPConnection(host)
+        connection.request("GET", path)
+        response = connection.getresponse()
+        return response.getheader("Content-Type").split(";")[0], response.read().decode()
+
+    with server("--o", "human") as (address, _):
+        host, tab = address.split("/")[2], uuid.uuid4().hex
+        kind, text = get("/")
+        assert (kind, "<title>Tribit" in text) == ("text/html", True)
+        with talk(host, module, tab=tab) as page:
+            page.recv()
+            page.send(json.dumps({"do": "play", "cell": 5}))
+            page.recv()
+        kind, text = get(f"/tribit.vcd?tab={tab}")
+    code = re.search(r"\$scope module tribit \$end.*? 9 (\S+) cells_x ", text, re.S)[1]
+    assert (kind, f"\nb10000 {code}\n" in text) == ("text/plain", True)
