@@ -1,3 +1,3 @@
-"""The command line. Each command imports what it needs when it runs, so that help is instant."""
+"""The ways in: ``commands``, what they draw in the ``terminal``, and the bench on the ``web``."""
 
 __all__: list[str] = []

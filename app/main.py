@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import (
+from .commands import (
     boards,
     build,
     copy,
@@ -24,7 +24,7 @@ from . import (
     solve,
     verify,
 )
-from .web.command import web
+from .commands.web import web
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
@@ -93,8 +93,9 @@ def _explain(error: Exception) -> tuple[int, str]:
     from ..engine import DeviceError, InputError, PlayerError
     from ..hdl import ParameterError
     from ..netlist.errors import DesignError, MissingToolError
+    from ..sim.captures.common import CaptureError
 
-    if isinstance(error, InputError | ParameterError | DesignError):
+    if isinstance(error, InputError | ParameterError | DesignError | CaptureError):
         return 2, str(error)
     if isinstance(error, DeviceError | PlayerError | BuildError | MissingToolError):
         return 1, str(error)

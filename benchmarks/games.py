@@ -11,7 +11,7 @@ from pathlib import Path
 import peers
 
 from tribit.netlist.export import to_raw
-from tribit.sim.circuit import Circuit
+from tribit.sim.device.circuit import Circuit
 from tribit.sim.verify.examiner import Examiner, prepare, words_of
 from tribit.sim.verify.script import tree_of
 

@@ -19,7 +19,7 @@ import peers
 
 from tribit.engine import Geometry, Position
 from tribit.hdl import Timing, Tribit
-from tribit.sim.serial import frame
+from tribit.sim.models.serial import frame
 
 REAL_CHIP = "the 12 MHz chip"
 

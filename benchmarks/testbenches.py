@@ -11,7 +11,7 @@ from amaranth.sim import Simulator as Reference
 
 from tribit.hdl import Tribit
 from tribit.sim import Simulator
-from tribit.sim.serial import frame
+from tribit.sim.models.serial import frame
 
 Case = Callable[[list[Any]], tuple[Any, Any]]
 """Given a list for what the bench sees, a design and its bench."""

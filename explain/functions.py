@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ..netlist.formal.gates import Gates, evaluate
 from ..netlist.from_amaranth import Design
-from ..netlist.gates import Gates, evaluate
 from ..netlist.graph import Node, cone
 from .minimise import MOST_VARIABLES, TooLarge, everything, variable
 

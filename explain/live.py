@@ -9,8 +9,8 @@ from typing import Any
 
 from ..netlist.design import Block
 from ..netlist.errors import DesignError
+from ..netlist.formal.gates import evaluate
 from ..netlist.from_amaranth import Design
-from ..netlist.gates import evaluate
 from ..netlist.graph import Node, cone
 from ..netlist.writers import PRINTERS
 from ..netlist.writers.names import legal, snake_case

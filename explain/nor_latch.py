@@ -2,7 +2,7 @@ from amaranth import Module, Signal
 from amaranth.lib.wiring import Component, In, Out
 
 from ..netlist.from_amaranth import Design
-from ..sim.simulation import Simulation
+from ..sim.core.simulation import Simulation
 from .waves import Wave
 
 STIMULUS = (0, 0, 4), (1, 0, 4), (0, 0, 4), (0, 1, 4), (0, 0, 4), (1, 1, 5), (0, 0, 9)

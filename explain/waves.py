@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from ..sim.captures.common import InputError, listed
+from ..sim.captures.common import CaptureError, listed
 from ..sim.captures.vcd import Variable, VcdFile
 
 MOST_SIGNALS, MOST_CHANGES = 40, 200_000
@@ -38,7 +38,7 @@ class Wave:
 def seconds(text: str) -> float:
     match = re.fullmatch(r"(\d*[.,]?\d+)\s*([muµnp]?s)?", text.strip().lower().replace("μ", "µ"))
     if not match or not (match[2] or not float(match[1].replace(",", "."))):
-        raise InputError(f"cannot read the time {text!r}: write it with a unit, as in 1.5ms")
+        raise CaptureError(f"cannot read the time {text!r}: write it with a unit, as in 1.5ms")
     return float(match[1].replace(",", ".")) * _UNITS[match[2] or "s"]
 
 
@@ -61,7 +61,7 @@ def read_waves(
             count += time > start
     stop = min(dump.time * dump.seconds, float("inf") if end is None else end)
     if stop <= start:
-        raise InputError(
+        raise CaptureError(
             f"there is nothing from {time_text(start)} on: {file} is shorter, or --end is sooner"
         )
 
@@ -80,7 +80,7 @@ def read_waves(
 def _choose(file: Path, variables: list[Variable], patterns: list[str]) -> list[Variable]:
     """With no pattern, the signals of the highest scope that has any."""
     if not variables:
-        raise InputError(f"{file} holds no signals")
+        raise CaptureError(f"{file} holds no signals")
     top = min(each.path.count(".") for each in variables)
     chosen = (
         []
@@ -97,11 +97,11 @@ def _choose(file: Path, variables: list[Variable], patterns: list[str]) -> list[
         ]
         if not found:
             names = [each.path for each in sorted(variables, key=lambda each: each.path.count("."))]
-            raise InputError(f"no signal matches {pattern!r}; {file} has {listed(names)}")
+            raise CaptureError(f"no signal matches {pattern!r}; {file} has {listed(names)}")
         highest = min(each.path.count(".") for each in found)
         chosen += (each for each in found if "*" in text or each.path.count(".") == highest)
     if len(chosen := list(dict.fromkeys(chosen))) > MOST_SIGNALS:
-        raise InputError(f"{len(chosen)} signals match, and a figure takes up to {MOST_SIGNALS}")
+        raise CaptureError(f"{len(chosen)} signals match, and a figure takes up to {MOST_SIGNALS}")
     return chosen
 
 

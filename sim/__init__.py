@@ -2,14 +2,14 @@
 
 from ..engine.referee import Game, Turn
 from ..netlist.errors import DesignError, UnsupportedError
-from .device import SimulatedDevice
-from .game import play_game
-from .keys import Keys
-from .serial import Noise, SerialLine, SerialReceiver, SerialSender
-from .simulation import Simulation, Snapshot
-from .testbench import Simulator
-from .trace import Trace
-from .waveform import Waveform
+from .core.simulation import Simulation, Snapshot
+from .core.testbench import Simulator
+from .core.trace import Trace
+from .device.game import play_game
+from .device.simulated import SimulatedDevice
+from .device.waveform import Waveform
+from .models.keys import Keys
+from .models.serial import Noise, SerialLine, SerialReceiver, SerialSender
 
 __all__ = [
     "DesignError",

@@ -12,9 +12,9 @@ from ...engine.protocol import check_cell, encode, require_progress
 from ...engine.rules import SEATS, Move
 from ...explain.live import LiveBlock, spelled
 from ...sim import Keys, Simulation
-from ...sim.device import BOUNCE, HOLD
-from ...sim.timeline import Timeline, frames_in, index_at, value_at
-from ...sim.waveform import recorded_wires
+from ...sim.core.timeline import Timeline, frames_in, index_at, value_at
+from ...sim.device.simulated import BOUNCE, HOLD
+from ...sim.device.waveform import recorded_wires
 from . import signals
 from .host_line import HostLine
 from .setup import BUILDING

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...sim.serial import Noise, SerialSender
-from ...sim.timeline import Timeline, frames_in
+from ...sim.core.timeline import Timeline, frames_in
+from ...sim.models.serial import Noise, SerialSender
 
 
 class HostLine:

@@ -8,7 +8,7 @@ from ...engine.notation import replay
 from ...engine.protocol import require_progress
 from ...engine.referee import SPARSE_MOVES, Referee
 from ...engine.rules import EMPTY, Move
-from ..field import refusal
+from ..terminal.field import refusal
 from .listener import Listener
 
 POLL_SECONDS = 0.04

@@ -15,8 +15,8 @@ from ...labs.course import LABS
 from ...labs.task import student_id
 from ...netlist.from_amaranth import Design
 from ...netlist.readers import LANGUAGES
-from ...sim.circuit import WHOLE, Circuit
-from ...sim.user_blocks import hdl_files
+from ...sim.device.circuit import WHOLE, Circuit
+from ...sim.device.user_blocks import hdl_files
 from .listener import Listener
 
 THINKING_SECONDS = 0.5

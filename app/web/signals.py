@@ -7,7 +7,7 @@ from ...engine import Geometry, Position
 from ...engine.games.ultimate import HOMES, UltimatePosition
 from ...engine.geometry import FIELDS
 from ...engine.rules import SEATS
-from ...sim.timeline import Timeline
+from ...sim.core.timeline import Timeline
 from .listener import LONGEST, printable
 
 Frame = tuple[int, int, int | None]

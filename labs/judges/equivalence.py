@@ -1,11 +1,11 @@
 """Proves that an answer and the reference give the same outputs, for ever."""
 
-from ...netlist.gates import evaluate
+from ...netlist.formal.gates import evaluate
+from ...netlist.formal.induction import Undecided, prove
+from ...netlist.formal.logic import Bits, Logic
+from ...netlist.formal.sat import Inputs, Question
 from ...netlist.graph import Node, cone
-from ...netlist.induction import Undecided, prove
-from ...netlist.logic import Bits, Logic
 from ...netlist.readers import GateList
-from ...netlist.sat import Inputs, Question
 from ..task import Part
 from ..verdict import Finding, Rows
 from .wiring import Wired

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...netlist.readers import GateList
-from ...sim.serial import frame
+from ...sim.models.serial import frame
 from ..task import Part
 from ..verdict import Finding
 from .trials import Fault, Signals, try_out

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...netlist.gates import evaluate, is_gate
+from ...netlist.formal.gates import evaluate, is_gate
+from ...netlist.formal.logic import Bits, Logic
 from ...netlist.graph import Node, cone
-from ...netlist.logic import Bits, Logic
 from ...netlist.readers import GateList
 
 

@@ -20,8 +20,8 @@ from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib.wiring import Component, In, Out
 
 from ..errors import DesignError
+from ..formal.gates import Gates, three_valued
 from ..from_amaranth import Design
-from ..gates import Gates, three_valued
 from ..graph import cone
 
 MAX_GATES = 20_000

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from ...engine.errors import InputError
 from . import sigrok, table, vcd
-from .common import Levels, check_size
+from .common import CaptureError, Levels, check_size
 
 __all__ = ["read_levels"]
 
@@ -19,4 +18,4 @@ def read_levels(file: Path, channel: str | None, samplerate: float | None = None
             return vcd.levels(file, channel)
         case ".csv" | ".tsv" | ".txt":
             return table.levels(file, channel, samplerate)
-    raise InputError(f"{file}: a capture must be a .sr, .vcd or .csv file")
+    raise CaptureError(f"{file}: a capture must be a .sr, .vcd or .csv file")

@@ -4,10 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...engine.errors import InputError
-
-__all__ = ["InputError", "Levels", "check_size", "hertz", "lines_of", "listed", "pick"]
-
 MAX_BYTES = 2_000_000_000
 MAX_LINE = 1_000_000
 MOST_NAMES_SHOWN = 24
@@ -16,18 +12,22 @@ Levels = Iterator[tuple[float, int]]
 """Seconds, and the level from then on. A level may repeat; the last entry is the capture's end."""
 
 
+class CaptureError(ValueError):
+    """A capture or waveform that cannot be read, or that lacks what was asked of it."""
+
+
 def check_size(file: Path) -> None:
     if (size := file.stat().st_size) > MAX_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_BYTES // 10**9} GB")
+        raise CaptureError(f"{file} is larger than the limit of {MAX_BYTES // 10**9} GB")
     if not size:
-        raise InputError(f"{file} is empty")
+        raise CaptureError(f"{file} is empty")
 
 
 def lines_of(file: Path) -> Iterator[str]:
     with file.open(encoding="utf-8-sig", errors="replace") as stream:
         while line := stream.readline(MAX_LINE + 1):
             if len(line) > MAX_LINE:
-                raise InputError(
+                raise CaptureError(
                     f"{file} has a line longer than the limit of {MAX_LINE} characters"
                 )
             yield line
@@ -47,9 +47,9 @@ def pick(file: Path, names: Sequence[str], wanted: str | None) -> int:
         if len(found) == 1:
             return found[0]
         if found:
-            raise InputError(f"{wanted!r} could be {listed([names[index] for index in found])}")
+            raise CaptureError(f"{wanted!r} could be {listed([names[index] for index in found])}")
     problem = "needs --channel" if wanted is None else f"has no channel {wanted!r}"
-    raise InputError(f"{file} {problem}; it has {listed(names) or 'none'}")
+    raise CaptureError(f"{file} {problem}; it has {listed(names) or 'none'}")
 
 
 def listed(names: Sequence[str]) -> str:

@@ -8,8 +8,7 @@ from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
-from ...engine.errors import InputError
-from .common import Levels, hertz, lines_of, pick
+from .common import CaptureError, Levels, hertz, lines_of, pick
 
 MAX_HEAD_LINES = 100
 _TIME = re.compile(r"(time|samples?|(milli|micro|nano|pico|femto)?seconds)\b.*", re.I)
@@ -51,14 +50,14 @@ def levels(file: Path, channel: str | None, samplerate: float | None) -> Levels:
         if not cells or line.startswith((";", "#")):
             continue
         if len(cells) < max(width, column + 1):
-            raise InputError(f"{file}:{number}: the row is short; is the file truncated?")
+            raise CaptureError(f"{file}:{number}: the row is short; is the file truncated?")
         try:
             time = seconds_of(cells[0], count)
             now = {"0": 0, "1": 1}[cells[column]]
         except (ValueError, KeyError, TypeError, OverflowError):
-            raise InputError(f"{file}:{number}: expected a time, and levels of 0 or 1") from None
+            raise CaptureError(f"{file}:{number}: expected a time, and levels of 0 or 1") from None
         if not last <= time < math.inf:
-            raise InputError(f"{file}:{number}: the time goes backwards")
+            raise CaptureError(f"{file}:{number}: the time goes backwards")
         if now != level:
             yield time, (level := now)
         count, last = count + 1, time
@@ -92,7 +91,7 @@ def _read_head(
         head += [line] * bool(cells)
         if len(head) > MAX_HEAD_LINES:
             break
-    raise InputError(f"{file} has no rows of levels, 0 or 1: export digital channels as CSV")
+    raise CaptureError(f"{file} has no rows of levels, 0 or 1: export digital channels as CSV")
 
 
 def _clock(
@@ -122,7 +121,7 @@ def _clock(
     if title is not None and not title.startswith("sample") and (unit or not first.isdecimal()):
         return lambda text, row: number(text) * (unit or 1)
     if not rate:
-        raise InputError(f"{file} gives no unit of time and no sample rate: add --samplerate")
+        raise CaptureError(f"{file} gives no unit of time and no sample rate: add --samplerate")
     return lambda text, row: (row if title is None else number(text)) / rate
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from ...engine.errors import InputError
-from .common import Levels, lines_of, pick
+from .common import CaptureError, Levels, lines_of, pick
 
 MAX_VARIABLES = 1_000_000
 _UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12, "fs": 1e-15}
@@ -53,8 +52,8 @@ class VcdFile:
                         Variable(".".join([*scope, plain]), code, int(width), is_text)
                     )
             if len(self.variables) > MAX_VARIABLES:
-                raise InputError(f"{file} has more than the limit of {MAX_VARIABLES} signals")
-        raise InputError(f"{file} is truncated, or not a VCD: it has no $enddefinitions")
+                raise CaptureError(f"{file} has more than the limit of {MAX_VARIABLES} signals")
+        raise CaptureError(f"{file} is truncated, or not a VCD: it has no $enddefinitions")
 
     def changes(self, codes: Collection[str]) -> Iterator[tuple[int, str, str]]:
         """Tick, code and value: bits with the highest first, or text."""
@@ -83,11 +82,11 @@ class VcdFile:
     def _timescale(self, text: str) -> float:
         match = re.fullmatch(r"([1-9]\d{0,8})([munpf]?s)", text.lower())
         if not match:
-            raise InputError(f"{self._file} has an unreadable timescale, {text!r}")
+            raise CaptureError(f"{self._file} has an unreadable timescale, {text!r}")
         return int(match[1]) * _UNITS[match[2]]
 
-    def _damaged(self, word: str) -> InputError:
-        return InputError(
+    def _damaged(self, word: str) -> CaptureError:
+        return CaptureError(
             f"{self._file} is truncated or damaged at {word[:20]!r}, after #{self.time}"
         )
 

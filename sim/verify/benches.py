@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from ...netlist.errors import MissingToolError
 from ...netlist.export import to_raw
-from ..circuit import Circuit
+from ..device.circuit import Circuit
 
 PROGRAMS = {"icarus": "iverilog", "verilator": "verilator"}
 # Under cocotb's usual -g2012, Icarus gives x for Amaranth's Verilog.

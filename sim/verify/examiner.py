@@ -11,9 +11,9 @@ from amaranth.lib.wiring import Component, In, Out
 from ...hdl.controller import Controller
 from ...hdl.messages import Action, Source
 from ...hdl.reporter import SIGNS
-from ...netlist.gates import Gates
-from ..circuit import Circuit
-from ..jit.lanes import Lanes, from_planes, to_planes
+from ...netlist.formal.gates import Gates
+from ..core.jit.lanes import Lanes, from_planes, to_planes
+from ..device.circuit import Circuit
 from .script import Script, bit_rows, pins_of
 
 PATIENCE = 64

@@ -14,8 +14,8 @@ from pathlib import Path
 from ...engine import InputError, Position
 from ...engine.protocol import encode, spell
 from ...engine.rules import SEATS, other
-from ..circuit import Circuit
-from ..serial import frame
+from ..device.circuit import Circuit
+from ..models.serial import frame
 from .script import attempt
 
 MAX_FILE_BYTES = 20_000

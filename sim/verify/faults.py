@@ -7,10 +7,10 @@ import numpy as np
 
 from ...engine import InputError
 from ...hdl.limits import MAX_KEYS
-from ...netlist.gates import Gates
+from ...netlist.formal.gates import Gates
 from ...netlist.graph import Node, cone
-from ..circuit import Circuit
-from ..jit.lanes import Lanes, from_planes, sites_of
+from ..core.jit.lanes import Lanes, from_planes, sites_of
+from ..device.circuit import Circuit
 from .examiner import STATE_PINS
 from .fault_tests import PinTest
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ...engine.protocol import spell
 from ...hdl.limits import MAX_KEYS
-from ..circuit import Circuit
-from ..device import SimulatedDevice
-from ..waveform import Waveform
+from ..device.circuit import Circuit
+from ..device.simulated import SimulatedDevice
+from ..device.waveform import Waveform
 from .examiner import Marks, prepare
 from .pins import PinBench
 from .script import Script, Step, random_games, tree_of

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from ...engine.protocol import spell
-from ...netlist.gates import Gates
-from ..circuit import Circuit
-from ..jit.lanes import Lanes, from_planes, to_planes
+from ...netlist.formal.gates import Gates
+from ..core.jit.lanes import Lanes, from_planes, to_planes
+from ..device.circuit import Circuit
 from .examiner import STATE_PINS, Marks
 from .script import Script, bit_rows, pins_of
 

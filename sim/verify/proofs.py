@@ -8,13 +8,13 @@ from amaranth import Module, Signal
 
 from ...hdl.messages import Action
 from ...hdl.reporter import SIGNS
+from ...netlist.formal.gates import Gates, is_gate
+from ...netlist.formal.induction import Undecided, prove
+from ...netlist.formal.sat import Inputs, Question, shortest
 from ...netlist.from_amaranth import Design
-from ...netlist.gates import Gates, is_gate
-from ...netlist.induction import Undecided, prove
-from ...netlist.sat import Inputs, Question, shortest
-from ..circuit import Circuit
-from ..simulation import Simulation
-from ..trace import Trace
+from ..core.simulation import Simulation
+from ..core.trace import Trace
+from ..device.circuit import Circuit
 from .properties import Property
 
 Stimulus = list[dict[str, int]]

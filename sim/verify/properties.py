@@ -16,7 +16,7 @@ from ...hdl.messages import Action, Source, Verdict
 from ...hdl.serial_rx import SerialRx
 from ...hdl.serial_tx import SerialTx
 from ...hdl.win_logic import WinLogic
-from ..circuit import Circuit
+from ..device.circuit import Circuit
 
 Watcher = Callable[[Module, Circuit], tuple[Value, Value]]
 """Adds blocks and registers to a module, and gives ``broken`` and ``covered``."""

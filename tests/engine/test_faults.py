@@ -11,7 +11,7 @@ import pytest
 
 from tribit.engine import Client, Position
 from tribit.sim import SimulatedDevice
-from tribit.sim.serial import frame
+from tribit.sim.models.serial import frame
 
 CLOCKS = 8  # in a bit, at lab timing
 GAME = [1, 5, 2, 3, 4, 7]  # X by keys, O by the host

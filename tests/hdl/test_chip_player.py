@@ -7,7 +7,7 @@ from support.commands import as_json, assert_refused, tribit
 from support.terminal import listen, type_in
 from tribit.engine import Client, DeviceError, Geometry, Position, make_player
 from tribit.sim import Noise, SimulatedDevice, play_game
-from tribit.sim.chip import SimulatedChip
+from tribit.sim.device.chip import SimulatedChip
 
 
 @pytest.fixture(scope="module")

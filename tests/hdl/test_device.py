@@ -8,7 +8,7 @@ from support.terminal import Model, listen, signed, type_in
 from tribit.hdl import Tribit, make_block
 from tribit.netlist.from_amaranth import read
 from tribit.sim import SerialSender, SimulatedDevice, Simulation
-from tribit.sim.serial import frame
+from tribit.sim.models.serial import frame
 
 PINS = "cells_x", "cells_o", "turn_o", "x_wins", "o_wins", "draw"
 

@@ -5,7 +5,7 @@ import pytest
 from tribit.hdl import Timing, make_block
 from tribit.hdl.timing import MIN_DIVISOR
 from tribit.sim import Keys, Noise, SerialReceiver, SerialSender, Simulation
-from tribit.sim.serial import frame
+from tribit.sim.models.serial import frame
 
 BAUD = 100_000
 HARD_BYTES = bytes([0, 0, 255, 255, 0x55, 0x80, 0x7F, 1]) + random.Random(0).randbytes(120)

@@ -7,7 +7,7 @@ from tribit.netlist import yowasp
 from tribit.netlist.export import to_raw
 from tribit.netlist.writers import SUFFIXES, files_of, modules_of
 from tribit.netlist.writers.benches import bench_text
-from tribit.sim.bench_steps import steps_for
+from tribit.sim.core.bench_steps import steps_for
 
 # ABC merges the flip-flops that always agree, and Yosys then proves the rest by induction.
 EQUIVALENCE = """

@@ -9,8 +9,9 @@ from tribit.app.web import tab as tab_module
 from tribit.app.web.setup import Setup
 from tribit.app.web.tab import Tab
 from tribit.explain.live import LiveBlock
-from tribit.sim import Simulation, timeline
-from tribit.sim.circuit import Circuit
+from tribit.sim import Simulation
+from tribit.sim.core import timeline
+from tribit.sim.device.circuit import Circuit
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import pytest
 
 from support.commands import as_json, assert_refused, tribit
 from tribit.sim import SimulatedDevice
-from tribit.sim.circuit import Circuit
+from tribit.sim.device.circuit import Circuit
 from tribit.sim.verify.fault_tests import PinTest
 from tribit.sim.verify.faults import OUTPUTS, verify_faults
 

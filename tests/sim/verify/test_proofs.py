@@ -6,7 +6,7 @@ from support.copies import edited
 from support.vcd_files import read_vcd
 from tribit.netlist import yowasp
 from tribit.netlist.walk import driven_below
-from tribit.sim.circuit import Circuit
+from tribit.sim.device.circuit import Circuit
 from tribit.sim.verify.proofs import harness
 from tribit.sim.verify.properties import PROPERTIES
 

@@ -1,0 +1,45 @@
+"""``tribit emulate``"""
+
+import signal
+from contextlib import closing, suppress
+from typing import Annotated
+
+from typer import Option
+
+from ..terminal.progress import notice
+from .shared import options as opt
+
+
+def emulate(
+    listen: Annotated[
+        int | None,
+        Option(metavar="PORT", min=0, max=65535, help="Use TCP on 127.0.0.1; 0 picks a free port."),
+    ] = None,
+    game: opt.Game = "3x3",
+    chip_player: opt.ChipPlayer = False,
+    timing: opt.Timing = opt.TimingName.board,
+    use: opt.Use = None,
+    copy: opt.Copy = None,
+    vcd: opt.Vcd = None,
+    signals: opt.Signals = None,
+    wires: opt.Wires = False,
+) -> None:
+    """Offer the simulated device as a serial port, and print the port's name.
+
+    The game is kept when a client leaves and another comes.
+    """
+    from ...engine import Geometry
+    from ...sim.device.emulator import open_port, serve
+    from .shared.device import Recording, bench
+
+    geometry, recording = Geometry.parse(game), Recording(vcd, signals=signals, wires=wires)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        closing(open_port(listen)) as port,
+        bench(geometry, timing, "jit", opt.uses(use, copy), 0, recording, chip_player) as device,
+    ):
+        print(port.name, flush=True)
+        notice(f"The {geometry.name} device is ready: tribit play --port {port.name}")
+        notice("Ctrl-C stops it.")
+        serve(device, port)

@@ -1,0 +1,147 @@
+"""``tribit explain`` and ``tribit wave``"""
+
+import shutil
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..terminal.progress import notice, working
+from .shared import options as opt
+
+NOR_LATCH = "nor_latch"
+
+
+class Symbols(StrEnum):
+    ansi = "ansi"
+    iec = "iec"
+
+
+class Radix(StrEnum):
+    hex = "hex"
+    dec = "dec"
+    bin = "bin"
+
+
+def explain(
+    block: Annotated[
+        str | None, Argument(metavar="[BLOCK]", help=f"As in decoder:2; or the model {NOR_LATCH}.")
+    ] = None,
+    source: opt.From = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Write files, figures included.")
+    ] = None,
+    formats: Annotated[
+        list[str] | None, Option("--format", metavar="svg,png,csv,md,tex", help="Default: all.")
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="table,equations,maps,schematic,states", help="Default: all."),
+    ] = None,
+    symbols: Annotated[Symbols, Option(case_sensitive=False, help="Of gates.")] = Symbols.ansi,
+    game: opt.Game = "3x3",
+    timing: opt.Timing = opt.TimingName.lab,
+    chip_player: opt.ChipPlayer = False,
+) -> None:
+    """A block's truth table, equations, Karnaugh maps, schematic and state diagram."""
+    from ...engine import InputError
+    from ...explain.formats import FORMATS, as_text, files_of
+    from ...explain.minimise import TooLarge
+    from ...explain.nor_latch import NorLatch
+    from ...explain.sections import PARTS, Explanation
+    from ...netlist.from_amaranth import read
+    from ...sim.device.circuit import Circuit
+    from .shared.designs import Chosen, choose_design
+
+    parts = opt.among("--only", only, PARTS)
+    kinds = opt.among("--format", formats, FORMATS, {"markdown": "md", "latex": "tex"})
+    if block is None and source is None:
+        raise InputError("name a block, as in: tribit explain decoder:2")
+    if formats and not output:
+        raise InputError("--format chooses the files to write: add -o DIR")
+    sections, too_large = [], []
+    with working(lambda: f"Working out {block or source}"):
+        if source is None and (block or "").strip().lower().replace("-", "_") == NOR_LATCH:
+            chosen = Chosen(NOR_LATCH, read(NorLatch()))
+        else:
+            chosen = choose_design(block, source, Circuit(game, timing, chip_player))
+        explanation = Explanation(chosen.design, chosen.name, symbols == "iec")
+        for part in parts:
+            try:
+                sections += explanation.sections(part)
+            except TooLarge:
+                too_large.append(part)
+
+    smaller = ", ".join(explanation.smaller_blocks()[:3] or ["rs_trigger", "decoder", "row_permit"])
+    refusal = (
+        f"{chosen.name} is too large for its {' or '.join(too_large)} to be of use; try a "
+        f"smaller block: {smaller}"
+    )
+    if too_large and (only or not sections):
+        raise InputError(refusal)
+    if not sections:
+        raise InputError(f"{chosen.name} has no {' or '.join(parts)} to show")
+    if output:
+        output.mkdir(parents=True, exist_ok=True)
+        for name, content in files_of(chosen.name, explanation.doc, sections, kinds):
+            (output / name).write_bytes(content)
+            print(output / name)
+    else:
+        print("\n\n".join(filter(None, [explanation.doc * (not only), as_text(sections)])))
+    if too_large:
+        notice(f"\n{refusal}.")
+
+
+def wave(
+    file: Annotated[Path, Argument(metavar="FILE.vcd")],
+    signals: Annotated[
+        list[str] | None,
+        Option(
+            "--signals",
+            "-s",
+            metavar="NAMES",
+            help="Names, blocks or patterns. Default: the top block's.",
+        ),
+    ] = None,
+    start: Annotated[str, Option("--start", "--from", metavar="TIME", help="As in 1.5ms.")] = "0",
+    end: Annotated[str | None, Option("--end", "--to", metavar="TIME")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="An .svg or .png to write.")
+    ] = None,
+    serial: Annotated[
+        list[str] | None, Option(metavar="NAMES", help="Lines to decode, besides rx, tx and line.")
+    ] = None,
+    baud: Annotated[int | None, Option(min=1, help="Default: from the shortest pulse.")] = None,
+    radix: Annotated[Radix, Option(case_sensitive=False, help="Of buses.")] = Radix.hex,
+    fold: Annotated[bool, Option(help="Fold idle stretches.")] = True,
+) -> None:
+    """Draw signals of a waveform as a timing diagram."""
+    from ...engine import InputError
+    from ...explain.timing_diagram import timing_diagram
+    from ...explain.waves import SERIAL, Axis, decode_serial, read_waves, seconds
+    from ...sim.captures.common import check_size
+
+    if output and output.suffix.lower() not in (".svg", ".png"):
+        raise InputError(f"{output}: -o takes the name of an .svg or .png file")
+    check_size(file)
+    first, lines = seconds(start), [name.lower() for name in opt.words(serial)]
+    with working(lambda: f"Reading {file}"):
+        waves, last = read_waves(
+            file, opt.words(signals), first, None if end is None else seconds(end), radix
+        )
+    if unknown := set(lines) - {each.name.lower() for each in waves if each.is_bit}:
+        raise InputError(f"--serial {min(unknown)} is not among the one-bit signals drawn")
+    for each in waves:
+        if each.is_bit and (each.name.lower() in lines or SERIAL.search(each.name)):
+            decode_serial(each, last, baud)
+
+    figure = timing_diagram(
+        waves, Axis(waves, first, last, fold), shutil.get_terminal_size((100, 0)).columns
+    )
+    if output:
+        as_png = output.suffix.lower() == ".png"
+        output.write_bytes(figure.drawing.png() if as_png else figure.drawing.svg().encode("utf-8"))
+        print(output)
+    else:
+        print("\n".join(figure.text))

@@ -1,0 +1,92 @@
+"""``tribit export``"""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..terminal.progress import working
+from .shared import options as opt
+
+if TYPE_CHECKING:
+    from .shared.designs import Chosen
+
+
+class Language(StrEnum):
+    verilog = "verilog"
+    vhdl = "vhdl"
+    rtlil = "rtlil"
+
+
+def export(
+    language: Annotated[Language, Argument(case_sensitive=False, help="What to write.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")
+    ] = Path("build"),
+    game: opt.Game = "3x3",
+    block: Annotated[
+        str | None, Option(metavar="NAME", help="One block, such as win_logic or decoder:2.")
+    ] = None,
+    source: opt.From = None,
+    testbench: Annotated[bool, Option("--testbench", help="Add a self-checking bench.")] = False,
+    raw: Annotated[bool, Option("--raw", help="Amaranth's own Verilog, in one file.")] = False,
+    timing: Annotated[
+        opt.TimingName,
+        Option(case_sensitive=False, help="The timing that the three options below adjust."),
+    ] = opt.TimingName.board,
+    clock_hz: Annotated[int | None, Option(help="Default: 12000000.")] = None,
+    baud: Annotated[int | None, Option(help="Default: 115200.")] = None,
+    debounce_us: Annotated[float | None, Option(help="Default: 10000.")] = None,
+    chip_player: opt.ChipPlayer = False,
+) -> None:
+    """Write the circuit, one block or your own design as HDL, a file for each block.
+
+    The files' names are printed in an order in which to compile them.
+    """
+    from ...engine import InputError
+    from ...hdl import Timing
+    from ...sim.device.circuit import Circuit
+    from .shared.designs import choose_design
+
+    if raw and language == "vhdl":
+        raise InputError("--raw is Amaranth's own Verilog, and Amaranth has no VHDL")
+    if testbench and (raw or language == "rtlil"):
+        raise InputError("--testbench goes with verilog or vhdl, and not with --raw")
+    given = {"clock_hz": clock_hz, "baud": baud, "debounce_us": debounce_us}
+    adjusted = replace(Timing.named(timing), **{k: v for k, v in given.items() if v is not None})
+    if output.exists() and not output.is_dir():
+        raise NotADirectoryError(f"{output} is a file, and -o takes a folder")
+
+    slow_start = " (the first time, Yosys needs about 20 s to get ready)" * raw
+    with working(lambda: f"Writing {language}{slow_start}"):
+        chosen = choose_design(block, source, Circuit(game, adjusted, chip_player))
+        if raw or language == "rtlil":
+            from ...netlist.export import SUFFIXES, to_raw
+
+            files = {chosen.name + SUFFIXES[language]: to_raw(chosen.design, chosen.name, language)}
+        else:
+            files = _readable(chosen, language, testbench)
+    output.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (output / name).write_text(text, encoding="utf-8", newline="\n")
+        print(output / name)
+
+
+def _readable(chosen: "Chosen", language: str, testbench: bool) -> dict[str, str]:
+    from ...netlist.writers import SUFFIXES, files_of, modules_of
+    from ...netlist.writers.benches import bench_text
+    from ...sim.core.bench_steps import steps_for
+    from ...sim.device.stimulus import in_a_game
+
+    modules = modules_of(chosen.design, chosen.name)
+    files = files_of(modules, language)
+    if testbench:
+        domain = chosen.design.the_domain()
+        game = domain and chosen.circuit and chosen.kind and in_a_game(chosen.circuit, chosen.kind)
+        steps, clock = steps_for(chosen.design, game), domain and domain.clock.name
+        files[f"{modules[-1].name}_tb{SUFFIXES[language]}"] = bench_text(
+            modules[-1], clock, steps, language
+        )
+    return files

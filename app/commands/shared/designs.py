@@ -1,0 +1,31 @@
+"""The design that ``export`` or ``explain`` is asked about: a block of ours, or a user's own."""
+
+from dataclasses import dataclass
+
+from ....engine import InputError
+from ....hdl.catalogue import Kind, find_kind, is_of_chip_player
+from ....netlist.from_amaranth import Design
+from ....netlist.writers.names import legal, snake_case
+from ....sim.device.circuit import Circuit
+from ....sim.device.user_blocks import load_design
+
+
+@dataclass(frozen=True)
+class Chosen:
+    name: str
+    design: Design
+    circuit: Circuit | None = None
+    kind: Kind | None = None
+
+
+def choose_design(block: str | None, source: str | None, circuit: Circuit) -> Chosen:
+    if source is not None:
+        if block is not None:
+            raise InputError("name a block or give --from, not both")
+        name, design = load_design(source)
+        return Chosen(legal(snake_case(name)), design)
+    block = block or "tribit"
+    chip_player = circuit.chip_player or is_of_chip_player(block)
+    circuit = Circuit(circuit.geometry, circuit.timing, chip_player, circuit.uses)
+    kind = find_kind(block, circuit.geometry, circuit.timing, chip_player)
+    return Chosen(kind.name, circuit.read(kind.make(), every_use=True), circuit, kind)

@@ -1,0 +1,13 @@
+"""Players by name, for commands that have no device."""
+
+from ....engine import Geometry, Player, make_player
+from ....engine.players import CHIP, check_chip
+
+
+def make_program(name: str, geometry: Geometry, seed: int | str | None) -> Player:
+    if name.strip().lower() == CHIP:
+        check_chip(geometry)
+        from ....sim.device.chip import SimulatedChip
+
+        return SimulatedChip(geometry)
+    return make_player(name, geometry, seed)

@@ -1,0 +1,84 @@
+"""``tribit web``"""
+
+from contextlib import ExitStack, suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+from typer import Option
+
+from ..terminal.progress import notice, working
+from .shared import options as opt
+
+USUAL_PORT = 8321
+
+
+def web(
+    listen: Annotated[
+        int | None,
+        Option(
+            min=0,
+            max=65535,
+            metavar="PORT",
+            help=f"On 127.0.0.1. Default: {USUAL_PORT}, or any that is free.",
+        ),
+    ] = None,
+    open_page: Annotated[
+        bool, Option("--open/--no-open", help="Open the page in a browser.")
+    ] = True,
+    game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="The game to start with.")
+    ] = None,
+    x: opt.SeatX = "human",
+    o: opt.SeatO = None,
+    timing: opt.Timing = opt.TimingName.lab,
+    use: opt.Use = None,
+    copy: opt.Copy = None,
+    hunt: Annotated[
+        bool, Option("--hunt", help="The faulty device of the fault-hunt lab.")
+    ] = False,
+    student: Annotated[
+        str | None, Option("--student", "--id", metavar="ID", help="Whose, with --hunt.")
+    ] = None,
+    port: Annotated[
+        str | None,
+        Option(metavar="DEVICE_OR_URL", help="Show and play a real board; auto finds it."),
+    ] = None,
+    baud: Annotated[int | None, Option(min=1, help="The port's speed. Default: 115200.")] = None,
+) -> None:
+    """Open the device in a browser, with a live schematic and waveforms."""
+    from ...engine import Geometry, InputError
+    from ...netlist.errors import MissingToolError
+
+    if not all(map(find_spec, ("starlette", "uvicorn", "websockets"))):
+        raise MissingToolError(
+            'the bench needs its extra: in Tribit\'s folder, run pip install ".[web]"'
+        )
+    if port is not None and (use or copy or hunt):
+        raise InputError("--use, --circuit and --hunt are for the simulation, not --port")
+    if (student and not hunt) or (baud and port is None):
+        raise InputError("--student goes with --hunt, and --baud with --port")
+    if hunt and (game or use or copy):
+        raise InputError("--hunt is the 3x3 device as it is, so it takes no --game or --use")
+
+    import webbrowser
+
+    from ..web.server import listen_on, serve
+    from ..web.setup import Setup
+    from .play import open_port
+
+    asked = Geometry.parse(game) if game else None
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        socket = stack.enter_context(listen_on(listen, USUAL_PORT))
+        pipe = None if port is None else stack.enter_context(open_port(port, baud, asked))
+        with working(lambda: "Building the device"):
+            setup = Setup(
+                asked, x, o, timing, opt.uses(use, copy), (student or "") if hunt else None, pipe
+            )
+        address = f"http://127.0.0.1:{socket.getsockname()[1]}/"
+        print(address, flush=True)
+        notice("The bench is ready at that address. Ctrl-C stops it.")
+        if open_page:
+            from threading import Thread
+
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        serve(setup, socket)

@@ -1,0 +1,195 @@
+"""One running design, addressed by wire paths and timed in cycles or nanoseconds."""
+
+import difflib
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from operator import itemgetter
+from typing import Any
+
+from ...netlist.design import Wire
+from ...netlist.errors import DesignError
+from ...netlist.from_amaranth import Design, read
+from ...netlist.graph import mask
+from .backend import Backend, Change
+
+Listener = Callable[[int, str, int], object]
+"""Called with a cycle, a wire's path, and the value that it has from that cycle on."""
+
+MAX_CYCLE = 2**62
+_cycle_of = itemgetter(0)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A moment of a simulation, to go back to. It lasts only as long as the process."""
+
+    _state: object
+    _stimuli: tuple[Change, ...]
+
+
+class Simulation:
+    """Simulates any Amaranth design that has at most one clock domain.
+
+    ``backend`` is ``"jit"``, which compiles the design, or ``"amaranth"``, the reference. Both
+    give every wire the same value in every cycle. ``debug=True`` allows :meth:`force`.
+
+    A wire's path is its name after those of the submodules above it: ``controller.turn.turn_o``.
+    Any wire that the design does not drive is an input, ``rst`` among them.
+    """
+
+    def __init__(
+        self, design: Any, *, clock_hz: int = 1_000_000, backend: str = "jit", debug: bool = False
+    ) -> None:
+        if not clock_hz > 0:
+            raise ValueError(f"the clock must be above 0 Hz, not {clock_hz}")
+        self.clock_hz = clock_hz
+        self._design = design if isinstance(design, Design) else read(design)
+        self._backend = _make_backend(backend, self._design, debug)
+        self._wires = self._design.top.paths()
+        self._numbers = {wire: number for number, wire in enumerate(self._design.signals)}
+        self._stimuli: list[Change] = []
+        self._sorted = True
+        self._listeners: dict[int, list[tuple[str, Listener, int]]] = {}
+
+    @property
+    def cycle(self) -> int:
+        """How many clock edges there have been."""
+        return self._backend.cycle
+
+    @property
+    def time_ns(self) -> float:
+        return self.time_of(self.cycle)
+
+    def time_of(self, cycle: int) -> float:
+        """When a cycle starts, in nanoseconds."""
+        return cycle * 1_000_000_000 / self.clock_hz
+
+    def cycle_at(self, time_ns: float) -> int:
+        """The cycle during which a moment falls."""
+        # The margin keeps a time from `time_of` in its own cycle, however it was rounded.
+        return math.floor(time_ns * self.clock_hz / 1_000_000_000 * (1 + 1e-15))
+
+    def paths(self, pattern: str = "*") -> list[str]:
+        """The wires whose paths match a pattern, in which ``*`` and ``?`` are wildcards."""
+        return [path for path in self._wires if fnmatchcase(path, pattern)]
+
+    def width(self, path: str) -> int:
+        return self._wire(path).width
+
+    def get(self, path: str) -> int:
+        """A wire's value in the present cycle; negative if it is signed and its top bit set."""
+        wire = self._wire(path)
+        if self._stimuli:
+            self.tick(0)
+        sign = _sign_bit(wire)
+        return (self._backend.get(self._number(path)) ^ sign) - sign
+
+    def state(self, path: str) -> str:
+        """The name of an FSM's state or of an enumeration's member, else the number as text."""
+        wire, value = self._wire(path), self.get(path)
+        return wire.states.get(value & mask(wire.width), str(value))
+
+    def set(self, path: str, value: int) -> None:
+        """Change an input in the present cycle."""
+        self.schedule(path, [(self.cycle, value)])
+
+    def schedule(self, path: str, changes: Iterable[tuple[int, int]]) -> None:
+        """Change an input in cycles to come, given as pairs of cycle and value."""
+        bits, wire, now = mask(self.width(path)), self._number(path), self.cycle
+        if not self._backend.is_input(wire):
+            raise DesignError(f"{path} is driven by the design, so it cannot be set")
+        stimuli = [(cycle, wire, value & bits) for cycle, value in changes]
+        if stimuli and min(map(_cycle_of, stimuli)) < now:
+            raise ValueError(f"{path} cannot be changed before the present cycle, {now}")
+        self._stimuli += stimuli
+        self._sorted = False
+
+    def watch(self, paths: str | Iterable[str], listener: Listener) -> None:
+        """Call ``listener(cycle, path, value)`` for every change of these wires, in order.
+
+        Changes are passed on in batches, so a listener must not use the simulation. On ``jit``
+        the next run compiles again, and a counter that is watched is no longer jumped over.
+        """
+        for path in [paths] if isinstance(paths, str) else paths:
+            self._watched(path).append((path, listener, _sign_bit(self._wires[path])))
+
+    def unwatch(self, listener: Listener) -> None:
+        for entries in self._listeners.values():
+            entries[:] = [entry for entry in entries if entry[1] != listener]
+
+    def tick(self, cycles: int = 1, *, until: str | None = None) -> None:
+        """Run for some clock cycles, or only until the wire ``until`` changes."""
+        end = self.cycle + cycles
+        if cycles < 0 or end > MAX_CYCLE:
+            raise ValueError(f"cannot run for {cycles} cycles")
+        if until:
+            self._watched(until)
+        if not self._sorted:
+            self._stimuli.sort(key=_cycle_of)
+            self._sorted = True
+        due = self._stimuli[: bisect_right(self._stimuli, end, key=_cycle_of)]
+        listeners = self._listeners
+        try:
+            for changes in self._backend.run(end, due, self._number(until) if until else None):
+                for cycle, wire, value in changes:
+                    for path, listener, sign in listeners[wire]:
+                        listener(cycle, path, (value ^ sign) - sign if sign else value)
+        finally:
+            del self._stimuli[: bisect_right(due, self.cycle, key=_cycle_of)]
+
+    def run(self, nanoseconds: float, *, until: str | None = None) -> None:
+        """As :meth:`tick`, for a time rounded up to whole cycles."""
+        self.tick(math.ceil(nanoseconds * self.clock_hz / 1_000_000_000 - 1e-6), until=until)
+
+    def force(self, path: str, value: int, *, bits: int = -1) -> None:
+        """Hold any wire at a value, whatever drives it. ``bits`` is a mask of those to hold."""
+        self._backend.force(self._number(path), value, bits & mask(self.width(path)))
+
+    def release(self, path: str, *, bits: int = -1) -> None:
+        self._backend.force(self._number(path), None, bits & mask(self.width(path)))
+
+    def snapshot(self) -> Snapshot:
+        """The design's state, the cycle and the scheduled inputs."""
+        return Snapshot(self._backend.save(), tuple(self._stimuli))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self._backend.restore(snapshot._state)
+        self._stimuli, self._sorted = list(snapshot._stimuli), False
+
+    def _wire(self, path: str) -> Wire:
+        if path not in self._wires:
+            near = difflib.get_close_matches(path, self._wires, n=3)
+            hint = f"; did you mean {' or '.join(near)}?" if near else ""
+            raise DesignError(f"the design has no wire {path!r}{hint}")
+        return self._wires[path]
+
+    def _number(self, path: str) -> int:
+        return self._numbers[self._wire(path)]
+
+    def _watched(self, path: str) -> list[tuple[str, Listener, int]]:
+        wire = self._number(path)
+        if wire not in self._listeners:
+            self._listeners[wire] = []
+            self._backend.watch(wire)
+        return self._listeners[wire]
+
+
+def _sign_bit(wire: Wire) -> int:
+    return 1 << wire.width - 1 if wire.signed else 0
+
+
+def _make_backend(name: str, design: Design, debug: bool) -> Backend:
+    # Each is slow to import, and a run needs only one.
+    match name.lower():
+        case "jit":
+            from .jit.backend import JitBackend
+
+            return JitBackend(design, debug)
+        case "amaranth":
+            from .reference import AmaranthBackend
+
+            return AmaranthBackend(design)
+    raise ValueError(f"unknown back end {name!r}: choose jit or amaranth")

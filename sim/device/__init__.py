@@ -1,0 +1,1 @@
+"""Our own circuit on a simulated bench, with any blocks of a user's in it."""

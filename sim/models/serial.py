@@ -1,0 +1,167 @@
+"""The far end of an 8N1 serial line, timed in nanoseconds and not by the design's clock."""
+
+import random
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..core.simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Noise:
+    """What is wrong with a line.
+
+    ``skew`` is how much faster than nominal the far end runs: -0.02 is 2% slow. Each bit is
+    inverted with the chance ``bit_errors``, and holds a spike of ``glitch_ns`` with the chance
+    ``glitches``.
+    """
+
+    skew: float = 0
+    bit_errors: float = 0
+    glitches: float = 0
+    glitch_ns: float = 100
+    seed: int | str | None = 0
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.bit_errors <= 1 and 0 <= self.glitches <= 1):
+            raise ValueError("bit_errors and glitches are chances, from 0 to 1")
+        if not (self.skew > -1 and self.glitch_ns >= 0):
+            raise ValueError("skew must be above -1, and glitch_ns at least 0")
+
+
+CLEAN = Noise()
+
+
+def frame(byte: int) -> list[int]:
+    """Start bit, data from the least significant bit, stop bit."""
+    return [0, *(byte >> bit & 1 for bit in range(8)), 1]
+
+
+class _End:
+    def __init__(self, simulation: Simulation, path: str, baud: float, noise: Noise) -> None:
+        if not baud > 0:
+            raise ValueError(f"the baud rate must be above 0, not {baud}")
+        self._simulation, self._path, self._noise = simulation, path, noise
+        self._rng = random.Random(f"{noise.seed} {path}" if noise.seed is not None else None)
+        self.bit_ns = 1_000_000_000 / (baud * (1 + noise.skew))
+
+    def _happens(self, chance: float) -> bool:
+        return chance > 0 and self._rng.random() < chance
+
+
+class SerialSender(_End):
+    """Sends bytes into an input of the design."""
+
+    def __init__(
+        self, simulation: Simulation, path: str, baud: float, noise: Noise = CLEAN
+    ) -> None:
+        super().__init__(simulation, path, baud, noise)
+        if not simulation.get(path):
+            simulation.set(path, 1)
+        self.free_ns = simulation.time_ns + self.bit_ns
+        """When everything scheduled so far will have been sent."""
+
+    def send(self, data: bytes) -> float:
+        """Schedule bytes back to back, after any still to go. Returns when they will have gone."""
+        return self.send_bits(bit for byte in data for bit in frame(byte))
+
+    def send_bits(self, bits: Iterable[int]) -> float:
+        """As :meth:`send`, for any levels of one bit time each: a broken frame, or a break."""
+        noise, cycle_at = self._noise, self._simulation.cycle_at
+        time = max(self._simulation.time_ns, self.free_ns)
+        level, changes = 1, []
+        for bit in bits:
+            if (bit := bit ^ self._happens(noise.bit_errors)) != level:
+                changes.append((cycle_at(time), level := bit))
+            if self._happens(noise.glitches):
+                length = min(noise.glitch_ns, self.bit_ns)
+                spike = time + self._rng.uniform(0, self.bit_ns - length)
+                changes += (cycle_at(spike), 1 - level), (cycle_at(spike + length), level)
+            time += self.bit_ns
+        if not level:
+            changes.append((cycle_at(time), 1))
+        self._simulation.schedule(self._path, changes)
+        self.free_ns = time
+        return time
+
+
+class SerialReceiver(_End):
+    """Reads bytes from a wire of the design, sampling each bit once, in its middle.
+
+    As on a PC, a byte with a framing error is delivered all the same.
+    """
+
+    def __init__(
+        self, simulation: Simulation, path: str, baud: float, noise: Noise = CLEAN
+    ) -> None:
+        super().__init__(simulation, path, baud, noise)
+        self.framing_errors = 0
+        self._received = bytearray()
+        self._level = simulation.get(path)
+        self._samples: deque[float] = deque()  # the moments still to come in this frame
+        self._bits: list[int] = []
+        simulation.watch(path, self._edge)
+
+    def take(self) -> bytes:
+        """The bytes received since the last call."""
+        self._sample_until(self._simulation.time_ns)
+        data = bytes(self._received)
+        self._received.clear()
+        return data
+
+    def wait(self, timeout_ns: float) -> bytes:
+        """As :meth:`take`, first running the simulation until there is a byte or time is up."""
+        simulation = self._simulation
+        end = simulation.cycle_at(simulation.time_ns + timeout_ns) + (timeout_ns > 0)
+        while not (data := self.take()) and simulation.cycle < end:
+            if self._samples:
+                last = simulation.cycle_at(self._samples[-1]) + 1
+                simulation.tick(min(last, end) - simulation.cycle)
+            else:
+                simulation.tick(end - simulation.cycle, until=self._path)
+        return data
+
+    def _edge(self, cycle: int, path: str, level: int) -> None:
+        time = self._simulation.time_of(cycle)
+        self._sample_until(time)
+        self._level = level
+        if not level and not self._samples:
+            self._samples.extend(time + (bit + 0.5) * self.bit_ns for bit in range(10))
+
+    def _sample_until(self, time: float) -> None:
+        noise = self._noise
+        while self._samples and self._samples[0] < time:
+            self._samples.popleft()
+            spiked = self._happens(noise.glitches * noise.glitch_ns / self.bit_ns)
+            self._bits.append(self._level ^ self._happens(noise.bit_errors) ^ spiked)
+            if self._bits == [1]:  # a start bit that did not last
+                self._samples.clear()
+            elif len(self._bits) == 10:
+                self._received.append(sum(bit << at for at, bit in enumerate(self._bits[1:9])))
+                self.framing_errors += not self._bits[9]
+            if not self._samples:
+                self._bits.clear()
+
+
+class SerialLine:
+    """A sender and a receiver as the host's byte pipe. Waiting on it runs the simulation."""
+
+    latency: float = 0
+
+    def __init__(
+        self, simulation: Simulation, rx: str, tx: str, baud: float, noise: Noise = CLEAN
+    ) -> None:
+        self._simulation = simulation
+        self.baud = baud
+        self.sender = SerialSender(simulation, rx, baud, noise)
+        self.receiver = SerialReceiver(simulation, tx, baud, noise)
+
+    def now(self) -> float:
+        return self._simulation.time_ns / 1e9
+
+    def write(self, data: bytes) -> None:
+        self._simulation.run(self.sender.send(data) - self._simulation.time_ns)
+
+    def read(self, timeout: float) -> bytes:
+        return self.receiver.wait(timeout * 1e9)
