@@ -1,11 +1,10 @@
 """Finds a board by its name, or in a user's file."""
 
 import re
-import runpy
-import traceback
 from importlib import import_module
 from pathlib import Path
 
+from ..engine import users_code
 from ..engine.errors import InputError
 from .board import Board
 
@@ -20,7 +19,6 @@ NAMES = (
     "arty-a7",
     "de10-lite",
 )
-MAX_FILE_BYTES = 1_000_000
 
 
 def find_board(text: str) -> tuple[str, Board]:
@@ -39,17 +37,9 @@ def _letters(name: str) -> str:
 
 
 def _load(file: Path) -> Board:
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES} bytes")
-    try:
-        # As a member of this package, so that a copy of one of our files keeps its imports.
-        board = runpy.run_path(str(file), run_name=f"{__package__}.users_board").get("BOARD")
-    except SyntaxError as error:
-        raise InputError(f"{file}:{error.lineno or 1}: SyntaxError: {error.msg}") from error
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(file)]
-        raise InputError(f"{file}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error
+    with users_code.running([file], InputError):
+        module = users_code.run_file(file, f"{__package__}.users_board")
+    board = vars(module).get("BOARD")
     if not isinstance(board, Board):
         raise InputError(f"{file} must set BOARD to a tribit.boards.Board")
     return board

@@ -9,17 +9,15 @@ import json
 import os
 import random
 import sys
-import traceback
 import warnings
 from contextlib import redirect_stdout
 from operator import index
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from amaranth.lib.wiring import Component
 
-from ..engine import Position
+from ..engine import Position, users_code
 from ..netlist.errors import DesignError
 from ..netlist.from_amaranth import read
 from ..netlist.readers import GateList
@@ -43,13 +41,10 @@ class _Watch(io.TextIOBase):
 
 
 def _load(files: list[Path]) -> dict[str, Any]:
-    """Everything that the files define. They can import each other by plain name."""
+    """Everything that the files define, by its name in lower case without underscores."""
     found = {}
-    sys.path += (str(file.parent) for file in files)
     for number, file in enumerate(files):
-        sys.modules[f"answer_{number}"] = module = ModuleType(f"answer_{number}")
-        module.__file__ = str(file)
-        exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+        module = users_code.run_file(file, f"answer_{number}")
         found |= {name.lower().replace("_", ""): value for name, value in vars(module).items()}
     return found
 
@@ -76,17 +71,13 @@ def _moves(defined: dict[str, Any], asked: list[Position]) -> str:
 
 
 def _explain(error: BaseException, files: list[Path]) -> str:
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{error.filename}:{error.lineno}: {error.msg}"
-    places = [
-        f"{f.filename}:{f.lineno}: "
-        for f in traceback.extract_tb(error.__traceback__)
-        if Path(f.filename) in files
-    ]
-    kind = "" if isinstance(error, DesignError) else f"{type(error).__name__}: "
-    if "relative import" in str(error):
-        error = DesignError("import your own files by plain name, and none of Tribit's")
-    return f"{places[-1] if places else ''}{kind}{error}"
+    message = users_code.message_of(error)
+    if "relative import" in message:
+        message = "import your own files by plain name, and none of Tribit's"
+    if not isinstance(error, DesignError | SyntaxError | users_code.TooLargeError):
+        message = f"{type(error).__name__}: {message}"
+    place = users_code.place_of(error, files)
+    return f"{place}: {message}" if place else message
 
 
 def main() -> None:
@@ -103,7 +94,7 @@ def main() -> None:
     results, defined = {}, None
     for name, parameters in parts.items():
         try:
-            with redirect_stdout(watch):  # pyright: ignore[reportArgumentType]
+            with users_code.neighbours_importable(files), redirect_stdout(watch):  # pyright: ignore[reportArgumentType]
                 defined = defined or _load(files)
                 data = (
                     _moves(defined, asked)

@@ -15,7 +15,7 @@ from ...hdl.limits import check_size
 from ...netlist.errors import DesignError
 from ...netlist.from_amaranth import Design, discard, read
 from .copies import Copy
-from .user_blocks import load_block, stand_in, users_code
+from .user_blocks import load_block, running_blocks, stand_in
 
 Uses = Mapping[str, str | os.PathLike[str] | type[Component]]
 """Block names, each with a file or a class. The name ``circuit`` takes the folder of a whole
@@ -42,7 +42,7 @@ class Circuit:
             raise DesignError(f"a block is replaced twice among {', '.join(uses)}")
         self._files = [Path(source) for source in uses.values() if not isinstance(source, type)]
         self._files += self._copy.files if self._copy else []
-        with users_code(self._files):
+        with running_blocks(self._files):
             self._classes = [
                 (kind, source if isinstance(source, type) else load_block(Path(source), kind))
                 for kind, source in zip(kinds, uses.values(), strict=True)
@@ -62,7 +62,7 @@ class Circuit:
         """Any design made of the device's blocks, with the user's in place of ours."""
         discard(top)  # an error below may leave it unused
         self._replaced.clear()
-        with users_code(self._files):
+        with running_blocks(self._files):
             design = read(top, self.substitute)
         if every_use and (unused := {kind.name for kind, _ in self._classes} - self._replaced):
             raise DesignError(f"no {min(unused)} is left to replace in what is being run")

@@ -2,60 +2,30 @@
 
 import inspect
 import re
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager
 from pathlib import Path
 from types import ModuleType
 
 from amaranth.lib.wiring import Component
 
 from ... import hdl
+from ...engine import users_code
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError, MissingToolError
 from ...netlist.from_amaranth import Design, discard, ports_of, read
 from ...netlist.readers import LANGUAGES, read_hdl
 from ...netlist.readers.gate_list import GateBlock
 
-MAX_FILE_BYTES = 1_000_000
 
-
-@contextmanager
-def users_code(files: list[Path]) -> Iterator[None]:
-    """Lets the files import their neighbours, and turns a crash into a line that points at it."""
-    search_path = sys.path[:]
-    sys.path += (str(file.resolve().parent) for file in files)
-    try:
-        with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
-            yield
-    except (DesignError, MissingToolError, OSError):
-        raise
-    except (Exception, SystemExit) as error:
-        if not files:
-            raise
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [f"{f.filename}:{f.lineno}" for f in frames if Path(f.filename) in files]
-        message = str(error)
-        if isinstance(error, SyntaxError):
-            places, message = [f"{error.filename or files[0]}:{error.lineno or 1}"], error.msg
-        place = places[-1] if places else ", ".join(map(str, files))
-        raise DesignError(f"{place}: {type(error).__name__}: {message}") from error
-    finally:
-        sys.path[:] = search_path
+def running_blocks(files: list[Path]) -> AbstractContextManager[None]:
+    """Surrounds anything that may call code from these files: a crash is a DesignError."""
+    return users_code.running(files, DesignError, passing=(DesignError, MissingToolError, OSError))
 
 
 def _run(file: Path, name: str) -> ModuleType:
     if file.suffix.lower() != ".py":
         raise DesignError(f"{file}: a block must be in a .py, .v, .sv, .vhd or .vhdl file")
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise DesignError(f"{file} is larger than the limit of {MAX_FILE_BYTES} bytes")
-    # As a member of our package, so that a copy of one of our files keeps its relative imports.
-    module = ModuleType(f"{hdl.__name__}.users_{name}")
-    module.__package__, module.__file__ = hdl.__name__, str(file)
-    sys.modules[module.__name__] = module
-    exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
-    return module
+    return users_code.run_file(file, f"{hdl.__name__}.users_{name}")
 
 
 def _components(module: ModuleType) -> list[type[Component]]:
@@ -104,7 +74,7 @@ def load_design(text: str) -> tuple[str, Design]:
         (path, name.strip()) if colon and name.strip().isidentifier() else (text.strip(), "")
     )
     file = Path(path).expanduser()
-    with users_code([file]):
+    with running_blocks([file]):
         module = _run(file, "design")
         found = _components(module)
         if not name and len(found) == 1:
