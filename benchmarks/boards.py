@@ -17,7 +17,7 @@ from tribit.netlist import yowasp
 from tribit.netlist.export import to_raw
 from tribit.netlist.from_amaranth import read
 
-MOST_LUTS, MARGIN = 997, 1.5
+MAX_LUTS, MARGIN = 997, 1.5
 LARGE = [("icebreaker", "ultimate"), ("ulx3s-12f", "15x15k5")]
 LUTS_OF_A_12F = 12_144
 """nextpnr offers the whole die, which is twice what Lattice sells as a 12F."""
@@ -59,7 +59,7 @@ def main() -> int:
         luts, flip_flops = device_alone(chip_player)
         player = "with" if chip_player else "without"
         print(f"3x3, all pins, {player} its player: {luts} iCE40 LUT4s, {flip_flops} flip-flops")
-    results = [luts <= MOST_LUTS]
+    results = [luts <= MAX_LUTS]
 
     print("\n| Board | Game | LUTs | Flip-flops | Logic cells | Fmax, MHz | Fmax ÷ clock |")
     print("|---" * 7 + "|")

@@ -19,7 +19,7 @@ import peers
 
 from tribit.engine import Geometry, Position
 from tribit.hdl import Timing, Tribit
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 REAL_CHIP = "the 12 MHz chip"
 
@@ -69,7 +69,7 @@ def stimulus(case: Case, cycles: int) -> peers.Changes:
     clocks_a_bit = timing.clock_hz / timing.baud
     text = traffic(Geometry.parse(case.game), int(cycles / clocks_a_bit / 10) + 1)
     changes, level = [], 1
-    for number, bit in enumerate((bit for byte in text for bit in frame(byte)), 1):
+    for number, bit in enumerate((bit for byte in text for bit in frame_bits(byte)), 1):
         if bit != level and (cycle := int(number * clocks_a_bit)) < cycles:
             changes.append((cycle, level := bit))
     return changes

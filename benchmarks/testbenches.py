@@ -11,7 +11,7 @@ from amaranth.sim import Simulator as Reference
 
 from tribit.hdl import Tribit
 from tribit.sim import Simulator
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 Case = Callable[[list[Any]], tuple[Any, Any]]
 """Given a list for what the bench sees, a design and its bench."""
@@ -33,7 +33,9 @@ def device_every_cycle(seen: list[Any]) -> tuple[Any, Any]:
     device = Tribit(timing="lab")
 
     async def bench(ctx: Any) -> None:
-        for bit in (bit for byte in b"X5\nO1\nN\n" * 80 for bit in frame(byte) for _ in range(8)):
+        for bit in (
+            bit for byte in b"X5\nO1\nN\n" * 80 for bit in frame_bits(byte) for _ in range(8)
+        ):
             ctx.set(device.host_rx, bit)
             await ctx.tick()
             seen.append(ctx.get(device.host_tx))

@@ -14,7 +14,7 @@ from .geometry import Geometry
 from .players import Player
 from .rules import Position, Result, Seat, cell_of
 
-MOST_STEPS = 50_000_000
+MAX_STEPS = 50_000_000
 Symmetry = tuple[int, ...]
 """Where each cell goes. It starts with a 0, so that cells index it."""
 
@@ -78,7 +78,7 @@ def _check_reach(position: Position, depth: int, saving: int) -> None:
     for stride in 1, 7, 31, 101:
         now, nodes = position, 1
         for ply in range(depth - 1):
-            if not (moves := now.legal_moves()) or nodes > MOST_STEPS * 1000:
+            if not (moves := now.legal_moves()) or nodes > MAX_STEPS * 1000:
                 break
             now, nodes = now.play(moves[stride * (ply + 3) % len(moves)]), nodes * len(moves)
             work += (
@@ -86,9 +86,9 @@ def _check_reach(position: Position, depth: int, saving: int) -> None:
                 * (1 + position.geometry.cells // 100)
                 * (1 + 30 * (now.geometry.rule == "renju"))
             )
-    if work // (4 * saving) > MOST_STEPS:
+    if work // (4 * saving) > MAX_STEPS:
         raise InputError(
-            f"a depth of {depth} is out of reach here: the limit is some {MOST_STEPS:,} positions"
+            f"a depth of {depth} is out of reach here: the limit is some {MAX_STEPS:,} positions"
         )
 
 

@@ -70,6 +70,16 @@ class Geometry:
         return self.diagonals and not self.sets and not any(self.glued)
 
     @property
+    def inner_fields(self) -> tuple[Line, ...]:
+        """The cells of each field within the field, where such fields are won one by one."""
+        return FIELDS if self.ultimate else ()
+
+    @property
+    def closes_won_fields(self) -> bool:
+        """Whether an inner field takes no more marks once it has been won."""
+        return self.rule == "ultimate-closed"
+
+    @property
     def ultimate(self) -> bool:
         return self.rule in ("ultimate", "ultimate-closed")
 

@@ -13,7 +13,7 @@ from .geometry import Geometry
 from .players import Player, make_player
 from .rules import EMPTY, SEATS, Position
 
-LEAST_SIDE, MOST_SIDE = 5, 100
+MIN_SIDE, MAX_SIDE = 5, 100
 OWN, THEIRS = 1, 2
 RESERVE, MOVES_TO_COME = 0.03, 20
 """Seconds kept back for the pipe and the scheduler; and the share of a match's time a move gets."""
@@ -45,8 +45,8 @@ class Brain:
         match command:
             case "START" | "RECTSTART":
                 sides = _numbers(rest, 1 if command == "START" else 2)
-                if not all(LEAST_SIDE <= side <= MOST_SIDE for side in sides):
-                    raise InputError(f"the sides must be from {LEAST_SIDE} to {MOST_SIDE}")
+                if not all(MIN_SIDE <= side <= MAX_SIDE for side in sides):
+                    raise InputError(f"the sides must be from {MIN_SIDE} to {MAX_SIDE}")
                 self._size, self._stones = (sides[0], sides[-1]), {}
                 self._get_ready()
                 self._player_within(STARTING)

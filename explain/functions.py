@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..netlist.formal.gates import Gates, evaluate
 from ..netlist.from_amaranth import Design
 from ..netlist.graph import Node, cone
-from .minimise import MOST_VARIABLES, TooLarge, everything, variable
+from .minimise import MAX_VARIABLES, TooLarge, everything, variable
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Functions:
         return [bit for bit in self.variables if bit.node in used]
 
     def tables(self, results: list[Bit], variables: list[Bit]) -> list[int]:
-        if (count := len(variables)) > MOST_VARIABLES:
+        if (count := len(variables)) > MAX_VARIABLES:
             raise TooLarge
         values = {bit.node: variable(count - 1 - n, count) for n, bit in enumerate(variables)}
         evaluate(cone(bit.node for bit in results), values, everything(count))

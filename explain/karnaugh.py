@@ -9,13 +9,13 @@ from .functions import Bit, Functions
 from .minimise import Cube, literals, minimal
 from .report import Equation, Figure
 
-MOST_VARIABLES, CELL = 6, 46
+MAX_VARIABLES, CELL = 6, 46
 GRAY = {0: [0], 1: [0, 1], 2: [0, 1, 3, 2]}
 
 
 def maps(functions: Functions) -> Iterator[Figure]:
     for result in functions.results:
-        if 2 <= len(variables := functions.support([result])) <= MOST_VARIABLES:
+        if 2 <= len(variables := functions.support([result])) <= MAX_VARIABLES:
             yield _Map(functions, result, variables).figure()
 
 

@@ -19,7 +19,7 @@ from . import tables
 from .minimise import TooLarge
 from .sections import Explanation
 
-MOST_SOURCE = 100_000
+MAX_SOURCE = 100_000
 _DOC = re.compile(r'(?s:    """.*?"""\n\n?)|\A(?:(?://|--).*\n)+\n?')
 """Each language starts with the same description, which is shown apart."""
 Probe = tuple[str, int, int]
@@ -115,7 +115,7 @@ class LiveBlock:
                 {"headings": t.headings, "rows": t.rows, "inputs": t.inputs} for t in self._tables
             ],
             "sources": {
-                language: _DOC.sub("", text, count=1)[:MOST_SOURCE]
+                language: _DOC.sub("", text, count=1)[:MAX_SOURCE]
                 for language, text in sources.items()
             },
         }

@@ -9,8 +9,8 @@ from functools import cache
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
-MOST_VARIABLES = 20
-MOST_PRIMES, MOST_STEPS, MOST_ROUNDS = 600, 60_000, 300
+MAX_VARIABLES = 20
+MAX_PRIMES, MAX_STEPS, MAX_ROUNDS = 600, 60_000, 300
 Cube = tuple[int, int]
 
 
@@ -51,7 +51,7 @@ def primes(function: int, count: int) -> set[Cube]:
                 ((fixed | top, values) for fixed, values in of(low, n - 1) - either),
                 ((fixed | top, values | top) for fixed, values in of(high, n - 1) - either),
             )
-            if len(found[f, n]) > MOST_PRIMES or len(found) > MOST_STEPS:
+            if len(found[f, n]) > MAX_PRIMES or len(found) > MAX_STEPS:
                 raise TooLarge
         return found[f, n]
 
@@ -71,9 +71,9 @@ def minimal(function: int, count: int) -> list[Cube]:
     # The cheapest choice for the minterms met so far, until it happens to cover them all.
     problem = WCNF()
     for n, cube in enumerate(cubes):
-        problem.append([-n - 1], weight=MOST_PRIMES * MOST_VARIABLES + cube[0].bit_count())
+        problem.append([-n - 1], weight=MAX_PRIMES * MAX_VARIABLES + cube[0].bit_count())
     with RC2(problem) as solver:
-        for _ in range(MOST_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             left = function
             for n in chosen:
                 left &= ~covers[n]

@@ -14,7 +14,7 @@ from .minimise import TooLarge
 from .placing import Box, Route, place
 from .symbols import Part, box_for, draw
 
-MOST_GATES, MOST_PINS = 48, 400
+MAX_GATES, MAX_PINS = 48, 400
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Sheet:
         return [wire for part in self.parts for wire, _ in part.outputs]
 
     def drawing(self, iec: bool = False) -> Drawing:
-        if sum(len(part.inputs) + len(part.outputs) for part in self.parts) > MOST_PINS:
+        if sum(len(part.inputs) + len(part.outputs) for part in self.parts) > MAX_PINS:
             raise TooLarge
         boxes, drawing = list(map(box_for, self.parts)), Drawing()
         tags = {wire: str(number) for number, wire in enumerate(self.wires)}
@@ -84,13 +84,13 @@ def _cross_coupled(boxes: list[Box]) -> dict[Hashable, Route] | None:
     return routes
 
 
-def gate_sheet(functions: Functions, most: int = MOST_GATES, delays: bool = False) -> Sheet:
+def gate_sheet(functions: Functions, most: int = MAX_GATES, delays: bool = False) -> Sheet:
     """Runs of one kind of gate become one gate with more inputs. With ``delays``, flip-flops only
     model the delays of gates, and are left out."""
     flip_flops, named = functions.flip_flops, functions.named
     roots = [*(bit.node for bit in functions.outputs), *flip_flops.values()]
     nodes = cone([*roots, *flip_flops])
-    if len(nodes) > 12 * MOST_GATES:
+    if len(nodes) > 12 * MAX_GATES:
         raise TooLarge
     uses = Counter([*roots, *(arg for node in nodes for arg in node.args)])
     ports = {bit.node for bit in (*functions.inputs, *functions.outputs)}

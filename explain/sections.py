@@ -13,7 +13,7 @@ from .functions import Functions
 from .minimise import TooLarge
 from .nor_latch import NorLatch, latch_waves
 from .report import Figure, Section, Table
-from .schematic import MOST_GATES, Sheet, block_sheet, gate_sheet
+from .schematic import MAX_GATES, Sheet, block_sheet, gate_sheet
 from .state_diagram import state_diagram
 from .states import machines
 from .timing_diagram import timing_diagram
@@ -21,7 +21,7 @@ from .waves import Axis
 
 PARTS = "table", "equations", "maps", "schematic", "states"
 FEW_GATES = 10
-MOST_WIRE_BITS = 1500
+MAX_WIRE_BITS = 1500
 """Above this, a design is not taken apart into gates."""
 
 
@@ -47,7 +47,7 @@ class Explanation:
         )
         return (
             Functions(self.design)
-            if size <= MOST_WIRE_BITS and len(self.design.domains) < 2
+            if size <= MAX_WIRE_BITS and len(self.design.domains) < 2
             else None
         )
 
@@ -76,7 +76,7 @@ class Explanation:
         """Gates where they are few; for a block that is made of others, only very few."""
         top = self.modules[-1]
         with suppress(TooLarge):
-            most = FEW_GATES if top.instances else MOST_GATES
+            most = FEW_GATES if top.instances else MAX_GATES
             return "Schematic", gate_sheet(self.functions, most, delays=self._is_latch)
         return "Block diagram", block_sheet(top, self.timing)
 
@@ -97,7 +97,7 @@ class Explanation:
         return [Section(f"Minimal {title}", list(items)) for title, items in found.items()]
 
     def _maps(self) -> list[Section]:
-        if len(self.functions.results) > tables.MOST_RESULTS:
+        if len(self.functions.results) > tables.MAX_RESULTS:
             raise TooLarge
         return [Section("Karnaugh maps", list(karnaugh.maps(self.functions)))]
 

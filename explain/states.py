@@ -10,9 +10,9 @@ from ..netlist.writers import tree, verilog
 from ..netlist.writers.sizing import chain, compare, invert
 from ..netlist.writers.tree import Module, Net, Statement, Term
 from .functions import Functions
-from .minimise import MOST_VARIABLES, TooLarge, everything, literals, minimal, variable
+from .minimise import MAX_VARIABLES, TooLarge, everything, literals, minimal, variable
 
-MOST_FLIP_FLOPS, MOST_INPUTS = 3, 8
+MAX_FLIP_FLOPS, MAX_INPUTS = 3, 8
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ def machines(functions: Functions | None, module: Module, timing: set[str]) -> l
     ]
     small = (
         functions
-        and 0 < len(functions.state) <= MOST_FLIP_FLOPS
-        and len(functions.inputs) <= MOST_INPUTS
+        and 0 < len(functions.state) <= MAX_FLIP_FLOPS
+        and len(functions.inputs) <= MAX_INPUTS
     )
     return found or ([_of_gates(functions)] if functions and small else [])
 
@@ -88,7 +88,7 @@ def _of_statements(net: Net, body: list[Statement], resets: set[Net]) -> Machine
                 a for tests, _ in paths for t in tests for a in _atoms(t) if a.net not in resets
             )
         )
-        if (count := len(atoms)) > MOST_VARIABLES:
+        if (count := len(atoms)) > MAX_VARIABLES:
             raise TooLarge
         values = {atom: variable(count - 1 - n, count) for n, atom in enumerate(atoms)}
         goes: dict[int, int] = defaultdict(int)

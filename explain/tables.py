@@ -7,14 +7,14 @@ from .functions import Bit, Functions
 from .minimise import Cube, TooLarge, everything, literals, minimal
 from .report import Equation, Table
 
-IN_FULL, MOST_ROWS, MOST_TERMS, MOST_RESULTS = 6, 120, 40, 40
+IN_FULL, MAX_ROWS, MAX_TERMS, MAX_RESULTS = 6, 120, 40, 40
 
 
 def truth_tables(functions: Functions) -> list[Table]:
     """One whole table if it is short. Else one for each set of results that depend on the same
     variables, with ``-`` for those that do not matter."""
     variables, results = functions.variables, functions.results
-    if len(results) > MOST_RESULTS:
+    if len(results) > MAX_RESULTS:
         raise TooLarge
     if len(variables) <= IN_FULL:
         columns = functions.tables(results, variables)
@@ -30,7 +30,7 @@ def truth_tables(functions: Functions) -> list[Table]:
     found = [
         each for used, group in groups.items() for each in _short(functions, group, list(used))
     ]
-    if sum(len(rows) for _, _, rows in found) > MOST_ROWS:
+    if sum(len(rows) for _, _, rows in found) > MAX_ROWS:
         raise TooLarge
     return [
         Table("table" + f"_{n}" * (len(found) > 1), _names(used + group), rows, len(used))
@@ -55,7 +55,7 @@ def _short(
             for bit in "01"
         )
         cases = {key: where for key, where in split if where}
-        if len(cases) > MOST_ROWS:
+        if len(cases) > MAX_ROWS:
             raise TooLarge
     covers: dict[str, list[Cube] | None] = dict.fromkeys(cases)
     for key, where in cases.items():
@@ -84,14 +84,14 @@ def _names(bits: list[Bit]) -> list[str]:
 
 def equations(functions: Functions, of_sums: bool) -> Iterator[Equation | str]:
     """A sentence stands in for an equation that is too long."""
-    if len(functions.results) > MOST_RESULTS:
+    if len(functions.results) > MAX_RESULTS:
         raise TooLarge
     for result in functions.results:
         variables = functions.support([result])
         try:
             (column,) = functions.tables([result], variables)
             cubes = minimal(column ^ everything(len(variables)) * of_sums, len(variables))
-            if len(cubes) > MOST_TERMS:
+            if len(cubes) > MAX_TERMS:
                 raise TooLarge
         except TooLarge:
             yield f"{result.name} is too long to be of use in this form."

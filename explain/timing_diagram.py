@@ -8,8 +8,8 @@ from .drawing import COLOURS, FAINT, PAPER, TINT, Drawing, width_of
 from .report import Figure
 from .waves import Axis, Wave, time_text
 
-WIDTH, ROW, HIGH, MOST_STRIPS = 900, 32, 18, 6
-LEAST_PIXELS, LEAST_COLUMNS = 4.5, 1
+WIDTH, ROW, HIGH, MAX_STRIPS = 900, 32, 18, 6
+MIN_PIXELS, MIN_COLUMNS = 4.5, 1
 """For one step of the axis."""
 Span = tuple[float, float, str]
 
@@ -45,7 +45,7 @@ def _strips(
     ]
     whole += ((fold * scale, (fold + axis.FOLD) * scale) for fold in axis.folds)
     strips, low = [], 0.0
-    while low < axis.length * scale - 0.01 and len(strips) < MOST_STRIPS:
+    while low < axis.length * scale - 0.01 and len(strips) < MAX_STRIPS:
         high = min(low + width + 0.001, axis.length * scale)
         high = min([high, *(a for a, b in whole if low + width / 2 < a < high < b - 0.01)])
         strips.append((low, low := high))
@@ -79,7 +79,7 @@ def _left_out(axis: Axis, scale: float, strips: list[tuple[float, float]]) -> st
 
 def timing_diagram(waves: list[Wave], axis: Axis, columns: int = 100) -> Figure:
     drawing, y = Drawing(), 0.0
-    scale, strips = _strips(waves, axis, WIDTH, LEAST_PIXELS)
+    scale, strips = _strips(waves, axis, WIDTH, MIN_PIXELS)
     for low, high in strips:
         rows = [(wave, _frames(wave, axis, scale, low, high)) for wave in waves]
         top, bottom = y + 10, y + 16 + sum(ROW + 20 * bool(frames) for _, frames in rows)
@@ -180,7 +180,7 @@ def _draw_wave(
 
 def _as_text(waves: list[Wave], axis: Axis, columns: int) -> list[str]:
     margin = max(len(wave.name) for wave in waves) + 2
-    scale, strips = _strips(waves, axis, width := max(30, columns - margin - 1), LEAST_COLUMNS)
+    scale, strips = _strips(waves, axis, width := max(30, columns - margin - 1), MIN_COLUMNS)
     lines: list[str] = []
 
     def add(name: str, marks: list[tuple[float, str]], length: int, folds: list[int]) -> None:

@@ -11,10 +11,12 @@ from statistics import median
 
 from ..sim.captures.common import CaptureError, listed
 from ..sim.captures.vcd import Variable, VcdFile
+from ..sim.models.uart import frames_in
 
-MOST_SIGNALS, MOST_CHANGES = 40, 200_000
+MAX_SIGNALS, MAX_CHANGES = 40, 200_000
 SERIAL = re.compile(r"(^|[._])(rxd?|txd?|line(_\w)?)$", re.I)
 BAUD_RATES = 300, 1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200, 230400, 460800, 921600
+_LEVELS = {"0": 0, "1": 1}
 _UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9, "ps": 1e-12}
 
 
@@ -51,7 +53,7 @@ def read_waves(
     changes: dict[str, list[tuple[float, str]]] = {each.code: [(start, "x")] for each in chosen}
     count = 0
     for tick, code, value in dump.changes(changes):
-        if (end is not None and tick * dump.seconds > end) or count > MOST_CHANGES:
+        if (end is not None and tick * dump.seconds > end) or count > MAX_CHANGES:
             break
         time, seen = max(tick * dump.seconds, start), changes[code]
         if seen[-1][0] == time:
@@ -85,7 +87,7 @@ def _choose(file: Path, variables: list[Variable], patterns: list[str]) -> list[
     chosen = (
         []
         if patterns
-        else [each for each in variables if each.path.count(".") == top][:MOST_SIGNALS]
+        else [each for each in variables if each.path.count(".") == top][:MAX_SIGNALS]
     )
     for pattern in patterns:
         text = pattern.lower().replace("/", ".").replace("[", "[[]")
@@ -100,8 +102,8 @@ def _choose(file: Path, variables: list[Variable], patterns: list[str]) -> list[
             raise CaptureError(f"no signal matches {pattern!r}; {file} has {listed(names)}")
         highest = min(each.path.count(".") for each in found)
         chosen += (each for each in found if "*" in text or each.path.count(".") == highest)
-    if len(chosen := list(dict.fromkeys(chosen))) > MOST_SIGNALS:
-        raise CaptureError(f"{len(chosen)} signals match, and a figure takes up to {MOST_SIGNALS}")
+    if len(chosen := list(dict.fromkeys(chosen))) > MAX_SIGNALS:
+        raise CaptureError(f"{len(chosen)} signals match, and a figure takes up to {MAX_SIGNALS}")
     return chosen
 
 
@@ -123,25 +125,16 @@ def decode_serial(wave: Wave, end: float, baud: float | None) -> None:
     rates = (
         [baud] if baud else [r for r in BAUD_RATES if pulses and abs(min(pulses) * r - 1) < 0.15]
     )
+    levels = [(time, _LEVELS.get(value)) for time, value in wave.changes]
     for rate in rates:
-        frames, free = [], wave.changes[0][0]
-        for (_, before), (time, level) in pairwise(wave.changes):
-            if (before, level) == ("1", "0") and time >= free and time + 9.5 / rate <= end:
-                start, *bits, stop = (wave.at(time + (n + 0.5) / rate) for n in range(10))
-                if start == "0":
-                    good, free = stop == "1" and not "".join(bits).strip("01"), time + 9.5 / rate
-                    frames.append(
-                        (
-                            time,
-                            time + 10 / rate,
-                            _byte(int("".join(bits[::-1]), 2)) if good else "error",
-                        )
-                    )
-        if baud or all(text != "error" for *_, text in frames):
-            wave.frames = frames
+        frames = frames_in(levels, 1 / rate, end, level=None)
+        if baud or all(frame.intact for frame in frames):
+            wave.frames = [(frame.start, frame.end, _byte(frame.byte)) for frame in frames]
 
 
-def _byte(value: int) -> str:
+def _byte(value: int | None) -> str:
+    if value is None:
+        return "error"
     return {10: "LF", 13: "CR", 32: "space"}.get(
         value, chr(value) if 32 < value < 127 else f"0x{value:02X}"
     )

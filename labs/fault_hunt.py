@@ -11,7 +11,7 @@ from ..sim import SimulatedDevice
 from .verdict import Finding
 
 PINS = "cells_x", "cells_o", "turn_o", "x_wins", "o_wins", "draw"
-MOST_PRESSES = 200
+MAX_PRESSES = 200
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ def planted(chance: Random | None) -> Fault:
 
 def parse_presses(text: str) -> list[str]:
     presses = re.findall(r"[^\s,;]+", text.lower())
-    if len(presses) > MOST_PRESSES:
-        raise InputError(f"the limit is {MOST_PRESSES} presses")
+    if len(presses) > MAX_PRESSES:
+        raise InputError(f"the limit is {MAX_PRESSES} presses")
     for press in presses:
         if not re.fullmatch(r"n|[xo]?[1-9]", press):
             raise InputError(

@@ -58,7 +58,7 @@ class Slice(Expr):
 
 
 @dataclass(eq=False)
-class Part(Expr):
+class IndexedSlice(Expr):
     """A slice that starts at ``index`` × ``stride``."""
 
     value: Expr

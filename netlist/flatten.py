@@ -220,7 +220,7 @@ class _Process:
                 for part in target.parts:
                     self.assign(part, start, value, guard)
                     start -= part.width
-            case form.Part():
+            case form.IndexedSlice():
                 index = self._lower(target.index)
                 offsets = range(0, target.value.width, target.stride)[: 1 << index.width]
                 for number, offset in enumerate(offsets):

@@ -280,7 +280,7 @@ class _Reader:
                 return form.Slice(*size, self._expr(value.value), value.start)
             case _ast.Part():
                 whole, index = self._expr(value.value), self._expr(value.offset)
-                return form.Part(*size, whole, index, value.stride)
+                return form.IndexedSlice(*size, whole, index, value.stride)
             case _ast.Concat():
                 return form.Concat(*size, tuple(map(self._expr, value.parts)))
             case _ast.SwitchValue():

@@ -63,7 +63,7 @@ class Lowering:
                 return graph.slice(self(expr.value), expr.start, width)
             case form.Concat():
                 return graph.cat(self(part) for part in expr.parts)
-            case form.Part():
+            case form.IndexedSlice():
                 index = self(expr.index, expr.index.width + (expr.stride - 1).bit_length())
                 if expr.stride > 1:
                     index = graph.binary("mul", index, graph.const(expr.stride, index.width))

@@ -13,7 +13,7 @@ def operands(expr: form.Expr) -> tuple[form.Expr, ...]:
             return expr.parts
         case form.Slice():
             return (expr.value,)
-        case form.Part():
+        case form.IndexedSlice():
             return expr.value, expr.index
         case form.Select():
             return (expr.test, *(value for _, value in expr.cases))
@@ -49,7 +49,7 @@ def split_target(target: form.Expr) -> tuple[list[form.Wire], list[form.Expr]]:
     match target:
         case form.Wire():
             return [target], []
-        case form.Part():
+        case form.IndexedSlice():
             parts, indices = [target.value], [target.index]
         case form.Select():
             parts, indices = [value for _, value in target.cases], [target.test]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ...engine.rules import Move
     from ...engine.tournament import Played
 
-MOST_PLAYERS, MOST_GAMES, MOST_BYTES = 40, 200_000, 1_000_000
+MAX_PLAYERS, MAX_GAMES, MAX_BYTES = 40, 200_000, 1_000_000
 
 
 def match(
@@ -49,11 +49,11 @@ def match(
 
     geometry, rng = Geometry.parse(game), random.Random(seed)
     if (
-        not 2 <= len(players) <= MOST_PLAYERS
-        or games * len(players) * (len(players) - 1) > 2 * MOST_GAMES
+        not 2 <= len(players) <= MAX_PLAYERS
+        or games * len(players) * (len(players) - 1) > 2 * MAX_GAMES
     ):
         raise InputError(
-            f"a match takes from 2 to {MOST_PLAYERS} players, and up to {MOST_GAMES:,} games"
+            f"a match takes from 2 to {MAX_PLAYERS} players, and up to {MAX_GAMES:,} games"
         )
     if opening and openings:
         raise InputError("give --opening or --openings, not both")
@@ -99,8 +99,8 @@ def _read_openings(file: Path, geometry: "Geometry") -> "list[list[Move]]":
     from ...engine import InputError, parse_moves
     from ...engine.notation import replay
 
-    if file.stat().st_size > MOST_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MOST_BYTES:,} bytes")
+    if file.stat().st_size > MAX_BYTES:
+        raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
     found = []
     for number, line in enumerate(file.read_text("utf-8-sig", "replace").splitlines(), 1):
         try:

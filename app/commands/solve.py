@@ -13,7 +13,7 @@ from .shared import options as opt
 if TYPE_CHECKING:
     from ...engine import Position
 
-ALWAYS_COUNTED, MOST_COUNTED, MOST_IN_TREE = 9, 12, 10
+ALWAYS_COUNTED, MAX_COUNTED, MAX_IN_TREE = 9, 12, 10
 """In free cells."""
 RESULTS = "X", "O", "draw"
 
@@ -51,8 +51,8 @@ def solve(
         raise InputError("-o takes the name of an .svg or .png file, and goes with --tree")
     limits = {
         "solve": most_free_cells(now.geometry),
-        "count": MOST_COUNTED if count or x else 400,
-        "draw": MOST_IN_TREE if tree else 400,
+        "count": MAX_COUNTED if count or x else 400,
+        "draw": MAX_IN_TREE if tree else 400,
     }
     for task, most in limits.items():
         if free > most:

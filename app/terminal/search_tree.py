@@ -8,7 +8,7 @@ from ...engine.rules import cell_of
 from ...engine.search_tree import Branch, grow
 from ...explain.drawing import COLOURS, FAINT, INK, TINT, Drawing
 
-MOST_LINES, MOST_LEAVES, CELL = 2000, 120, 14
+MAX_LINES, MAX_LEAVES, CELL = 2000, 120, 14
 KEY = (
     "Values are X's: +1 a win, 0 a draw, -1 a loss. A cut move cannot matter, and is not searched."
 )
@@ -17,7 +17,7 @@ KEY = (
 def show_tree(position: Position, depth: int, file: Path | None) -> list[str]:
     root = grow(position, depth)
     lines = [*_lines(root, "", "", "")]
-    if len(lines) > MOST_LINES or (file and _leaves(root) > MOST_LEAVES):
+    if len(lines) > MAX_LINES or (file and _leaves(root) > MAX_LEAVES):
         raise InputError(f"{len(lines):,} branches are too many to draw: try a smaller --depth")
     if file:
         _draw(drawing := Drawing(), root, 0, 0)

@@ -12,9 +12,10 @@ from ...engine.protocol import check_cell, encode, require_progress
 from ...engine.rules import SEATS, Move
 from ...explain.live import LiveBlock, spelled
 from ...sim import Keys, Simulation
-from ...sim.core.timeline import Timeline, frames_in, index_at, value_at
+from ...sim.core.timeline import Timeline, changes_since, index_at, value_at
 from ...sim.device.simulated import BOUNCE, HOLD
 from ...sim.device.waveform import recorded_wires
+from ...sim.models.uart import frames_in
 from . import signals
 from .host_line import HostLine
 from .setup import BUILDING
@@ -22,7 +23,7 @@ from .setup import BUILDING
 if TYPE_CHECKING:
     from .setup import Setup
 
-FRAME_SECONDS, MOST_SHOWN, MOST_ADDED, MOST_HOLDS, MOST_AHEAD = 1 / 60, 24, 40, 32, 40
+FRAME_SECONDS, MAX_SHOWN, MAX_ADDED, MAX_HOLDS, MAX_AHEAD = 1 / 60, 24, 40, 32, 40
 STORY = (
     *("keys_x", "controller.line_x", "host_rx"),
     *("controller.arbiter.bus_x", "controller.arbiter.bus_o", "controller.accepted"),
@@ -131,7 +132,7 @@ class CircuitBench:
                 for action in self.timeline.actions
                 if action.start <= self.cycle
             )
-            >= MOST_AHEAD
+            >= MAX_AHEAD
         ):
             raise InputError("too much is under way: let time run first")
         if any(action.start > self.cycle for action in self.timeline.actions):
@@ -211,8 +212,8 @@ class CircuitBench:
             for at, held in self.timeline.holds_at(now + 1).items()
             if path and at != (path, bit)
         }
-        if len(holds) >= MOST_HOLDS:
-            raise InputError(f"up to {MOST_HOLDS} wires can be held")
+        if len(holds) >= MAX_HOLDS:
+            raise InputError(f"up to {MAX_HOLDS} wires can be held")
         action = self.timeline.plan(now)
         action.holds = self._planted | holds | ({} if level is None else {(path, bit): level})
         self.timeline.commit(now, action)
@@ -228,13 +229,13 @@ class CircuitBench:
     def show(self, path: str, wanted: bool) -> None:
         self._simulation.width(path)
         if wanted and path not in self.shown:
-            if len(self.shown) >= MOST_SHOWN or (
+            if len(self.shown) >= MAX_SHOWN or (
                 path not in self.timeline.traces
-                and len(self.timeline.traces) >= self._recorded + MOST_ADDED
+                and len(self.timeline.traces) >= self._recorded + MAX_ADDED
             ):
                 raise InputError(
-                    f"the waveform shows up to {MOST_SHOWN} wires, and records "
-                    f"{MOST_ADDED} besides the ports"
+                    f"the waveform shows up to {MAX_SHOWN} wires, and records "
+                    f"{MAX_ADDED} besides the ports"
                 )
             with BUILDING:
                 self.timeline.record([path])
@@ -320,12 +321,14 @@ class CircuitBench:
         """``since`` is a moment of rest, so no byte is cut in two."""
         timeline, waves, lines = self.timeline, [], []
         frames = {
-            path: frames_in(
-                timeline.traces[path],
-                self.line.bit if path == "host_tx" else self.timing.divisor,
-                since,
-                timeline.end,
-            )
+            path: [
+                (f.start, round(f.end), f.byte)
+                for f in frames_in(
+                    changes_since(timeline.traces[path], since),
+                    self.line.bit if path == "host_tx" else self.timing.divisor,
+                    timeline.end,
+                )
+            ]
             for path in SERIAL
             if path in timeline.traces and (path in self.shown or path.startswith("host"))
         }

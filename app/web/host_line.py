@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ...sim.core.timeline import Timeline, frames_in
+from ...sim.core.timeline import Timeline, changes_since
 from ...sim.models.serial import Noise, SerialSender
+from ...sim.models.uart import frames_in
 
 
 class HostLine:
@@ -32,7 +33,8 @@ class HostLine:
     def read(self, timeout: float) -> bytes:
         """All that will come is known already, so waiting brings nothing but the time-out."""
         timeline = self._timeline
-        frames = frames_in(timeline.traces["host_tx"], self.bit, self.heard_until, timeline.end)
+        unheard = changes_since(timeline.traces["host_tx"], self.heard_until)
+        frames = frames_in(unheard, self.bit, timeline.end)
         self.heard_until = timeline.end
         self._waited += 0 if frames else timeout + 1e-6
-        return bytes(byte or 0 for _, _, byte in frames)
+        return bytes(frame.byte or 0 for frame in frames)

@@ -4,7 +4,7 @@ from collections import deque
 
 from ...engine import Pipe
 
-MOST_LINES, LONGEST = 200, 500
+MAX_LINES, LONGEST = 200, 500
 
 
 def printable(data: bytes) -> str:
@@ -16,7 +16,7 @@ def printable(data: bytes) -> str:
 class Listener:
     def __init__(self, pipe: Pipe) -> None:
         self._pipe, self.baud, self.latency = pipe, pipe.baud, pipe.latency
-        self.lines: deque[tuple[int, str, str]] = deque(maxlen=MOST_LINES)
+        self.lines: deque[tuple[int, str, str]] = deque(maxlen=MAX_LINES)
         self.count, self._partial = 0, {"host_rx": b"", "host_tx": b""}
 
     def now(self) -> float:

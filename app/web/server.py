@@ -27,7 +27,7 @@ from .circuit_bench import CircuitBench
 from .setup import Setup
 from .tab import Message, Tab
 
-MOST_TABS, MOST_BYTES = 12, 2048
+MAX_TABS, MAX_BYTES = 12, 2048
 TAKEN_OVER, FULL = 4001, 4002
 TYPES = {
     ".html": "text/html",
@@ -83,7 +83,7 @@ class _Server:
     def _place_for(self, name: str) -> _Place | None:
         """A board is one device, so all pages share one place. Closed tabs give way to new ones."""
         name = "board" if self._setup.board else name
-        if name not in self._places and len(self._places) >= MOST_TABS:
+        if name not in self._places and len(self._places) >= MAX_TABS:
             if not (closed := [each for each, place in self._places.items() if not place.page]):
                 return None
             del self._places[closed[0]]
@@ -191,7 +191,7 @@ def serve(setup: Setup, listening: socket.socket) -> None:
         app,
         lifespan="off",
         log_level="warning",
-        ws_max_size=MOST_BYTES,
+        ws_max_size=MAX_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=2,
     )

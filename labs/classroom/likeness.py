@@ -14,7 +14,7 @@ from ...netlist.writers import files_of, modules_of
 from ..starters import SUFFIXES, starter
 from ..task import Lab
 
-RUN, LEAST_RUNS, SHARE = 10, 20, 0.8
+RUN, MIN_RUNS, SHARE = 10, 20, 0.8
 OURS = "Tribit's own source"
 _COMMENTS = {
     "python": rb'(?s:""".*?""")|#.*',
@@ -80,7 +80,7 @@ def near_copies(
         }
         ours = runs_of(_published(lab, language), language)
         for label, runs in own.items():
-            if len(runs) >= LEAST_RUNS and len(runs & ours) >= SHARE * len(runs):
+            if len(runs) >= MIN_RUNS and len(runs & ours) >= SHARE * len(runs):
                 found[label].append(f"{OURS} ({len(runs & ours) / len(runs):.0%})")
         counts = Counter(run for runs in own.values() for run in runs)
         common = {run for run, count in counts.items() if count > max(5, len(own) / 2)}
@@ -88,7 +88,7 @@ def near_copies(
             [(k, runs - common) for k, runs in own.items()], 2
         ):
             shared, smaller = len(first & second), min(len(first), len(second))
-            if smaller >= LEAST_RUNS and shared >= SHARE * smaller:
+            if smaller >= MIN_RUNS and shared >= SHARE * smaller:
                 found[a].append(f"{b} ({shared / smaller:.0%})")
                 found[b].append(f"{a} ({shared / smaller:.0%})")
     return found

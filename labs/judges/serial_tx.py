@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...netlist.readers import GateList
-from ...sim.models.serial import frame
+from ...sim.models.uart import frame_bits
 from ..task import Part
 from ..verdict import Finding
 from .trials import Fault, Signals, try_out
@@ -13,7 +13,7 @@ BYTES = [0x4B, *range(256)]
 
 
 def frame_of(byte: int, msb_first: bool) -> list[int]:
-    return frame(int(f"{byte:08b}"[::-1], 2) if msb_first else byte)
+    return frame_bits(int(f"{byte:08b}"[::-1], 2) if msb_first else byte)
 
 
 def judge(part: Part, answer: GateList) -> Finding:

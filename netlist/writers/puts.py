@@ -71,7 +71,7 @@ def _puts(target: form.Expr, start: int, width: int, value: form.Expr, offset: i
             return [
                 Choice(target.test, [(p, _puts(t, start, width, value, offset)) for p, t in cases])
             ]
-        case form.Part(index=index):
+        case form.IndexedSlice(index=index):
             places = range(0, target.value.width, target.stride)[: 1 << min(index.width, 32)]
             if len(places) > MAX_PLACES:
                 raise UnsupportedError(

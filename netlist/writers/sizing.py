@@ -217,7 +217,7 @@ class Sizing:
                             self.matches(expr.test, patterns), bits(value, start, width), result
                         )
                 return result
-            case form.Part():
+            case form.IndexedSlice():
                 return self._part(expr, start, width)
             case form.Operator(operands=(a,)):
                 return self._unary(expr.operator, a, start, width)
@@ -258,7 +258,7 @@ class Sizing:
             self._divide(op, bits(a, 0, common), bits(b, 0, common), signed), start, width
         )
 
-    def _part(self, expr: form.Part, start: int, width: int) -> Term:
+    def _part(self, expr: form.IndexedSlice, start: int, width: int) -> Term:
         value, index = expr.value, self.bits(expr.index)
         if (
             expr.width == expr.stride == 1 < value.width

@@ -6,7 +6,7 @@ from pathlib import Path
 
 MAX_BYTES = 2_000_000_000
 MAX_LINE = 1_000_000
-MOST_NAMES_SHOWN = 24
+MAX_NAMES_SHOWN = 24
 
 Levels = Iterator[tuple[float, int]]
 """Seconds, and the level from then on. A level may repeat; the last entry is the capture's end."""
@@ -53,8 +53,8 @@ def pick(file: Path, names: Sequence[str], wanted: str | None) -> int:
 
 
 def listed(names: Sequence[str]) -> str:
-    more = len(names) - MOST_NAMES_SHOWN
-    return ", ".join(names[:MOST_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
+    more = len(names) - MAX_NAMES_SHOWN
+    return ", ".join(names[:MAX_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
 
 
 def hertz(text: str) -> float | None:

@@ -10,7 +10,7 @@ from ...netlist.graph import mask
 from ...netlist.writers.benches import Step
 from .simulation import Simulation
 
-MOST_BITS_IN_FULL = 10
+MAX_BITS_IN_FULL = 10
 RANDOM_STEPS = 150
 Stimulus = dict[int, dict[str, int]]
 """For some cycles, the inputs that change. The last only marks the end."""
@@ -45,7 +45,7 @@ def steps_for(design: Design, first: Stimulus | None = None) -> list[Step]:
 def _random(
     inputs: dict[str, int], reset: str | None, clocked: bool
 ) -> Iterator[tuple[int, dict[str, int]]]:
-    if not clocked and sum(inputs.values()) <= MOST_BITS_IN_FULL:
+    if not clocked and sum(inputs.values()) <= MAX_BITS_IN_FULL:
         for number in range(1 << sum(inputs.values())):
             values = {}
             for name, width in inputs.items():

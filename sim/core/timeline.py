@@ -13,7 +13,7 @@ from pathlib import Path
 from .simulation import Simulation, Snapshot
 from .trace import Trace
 
-MOST_ACTIONS, MOST_CHANGES = 500, 400_000
+MAX_ACTIONS, MAX_CHANGES = 500, 400_000
 Changes = list[tuple[int, int]]
 Holds = dict[tuple[str, int], int]
 """The level at which each path's bit is held."""
@@ -142,8 +142,8 @@ class Timeline:
         self.changed_from = min(self.changed_from, since)
         self._checkpoints.append(_Checkpoint(self.end, simulation.snapshot()))
         while len(self._checkpoints) > 2 and (
-            max(len(self.actions), len(self._checkpoints)) > MOST_ACTIONS
-            or sum(map(len, self.traces.values())) > MOST_CHANGES
+            max(len(self.actions), len(self._checkpoints)) > MAX_ACTIONS
+            or sum(map(len, self.traces.values())) > MAX_CHANGES
         ):
             self.forget_before(self._checkpoints[1].cycle)
 
@@ -197,21 +197,6 @@ def value_at(trace: Changes, cycle: float) -> int:
     return trace[index_at(trace, cycle)][1]
 
 
-def frames_in(
-    trace: Changes, bit: float, since: int, end: int
-) -> list[tuple[int, int, int | None]]:
-    """The 8N1 frames that start from ``since`` on: first cycle, last cycle, and the byte, which is
-    ``None`` after a low stop bit. ``bit`` is in cycles."""
-    found, free = [], since
-    for cycle, level in trace[bisect_left(trace, since, key=_cycle) :]:
-        if not level and free <= cycle <= end - 9.5 * bit and not value_at(trace, cycle + bit / 2):
-            *data, stop = (value_at(trace, cycle + (n + 1.5) * bit) for n in range(9))
-            found.append(
-                (
-                    cycle,
-                    round(cycle + 10 * bit),
-                    sum(b << n for n, b in enumerate(data)) if stop else None,
-                )
-            )
-            free = cycle + 9.5 * bit
-    return found
+def changes_since(trace: Changes, cycle: int) -> Changes:
+    """Those made in that cycle or later."""
+    return trace[bisect_left(trace, cycle, key=_cycle) :]

@@ -7,7 +7,7 @@ from ..core.bench_steps import Stimulus, record
 from .circuit import Circuit
 from .simulated import SimulatedDevice
 
-MOST_MOVES = 9
+MAX_MOVES = 9
 
 
 def in_a_game(circuit: Circuit, kind: Kind) -> Stimulus:
@@ -33,7 +33,7 @@ def in_a_game(circuit: Circuit, kind: Kind) -> Stimulus:
         seat: make_player(name, circuit.geometry, 1)
         for seat, name in (("X", "pro"), ("O", "random"))
     }
-    for turn in range(MOST_MOVES):
+    for turn in range(MAX_MOVES):
         if not position.over:
             cell = int(players[position.to_move].choose(position).move)
             if turn == 0 and device.has_key(cell):

@@ -1,11 +1,11 @@
 """The far end of an 8N1 serial line, timed in nanoseconds and not by the design's clock."""
 
 import random
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..core.simulation import Simulation
+from .uart import FrameDecoder, frame_bits
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,6 @@ class Noise:
 
 
 CLEAN = Noise()
-
-
-def frame(byte: int) -> list[int]:
-    """Start bit, data from the least significant bit, stop bit."""
-    return [0, *(byte >> bit & 1 for bit in range(8)), 1]
 
 
 class _End:
@@ -64,7 +59,7 @@ class SerialSender(_End):
 
     def send(self, data: bytes) -> float:
         """Schedule bytes back to back, after any still to go. Returns when they will have gone."""
-        return self.send_bits(bit for byte in data for bit in frame(byte))
+        return self.send_bits(bit for byte in data for bit in frame_bits(byte))
 
     def send_bits(self, bits: Iterable[int]) -> float:
         """As :meth:`send`, for any levels of one bit time each: a broken frame, or a break."""
@@ -98,14 +93,12 @@ class SerialReceiver(_End):
         super().__init__(simulation, path, baud, noise)
         self.framing_errors = 0
         self._received = bytearray()
-        self._level = simulation.get(path)
-        self._samples: deque[float] = deque()  # the moments still to come in this frame
-        self._bits: list[int] = []
+        self._decoder = FrameDecoder(self.bit_ns, simulation.get(path), self._is_misread)
         simulation.watch(path, self._edge)
 
     def take(self) -> bytes:
         """The bytes received since the last call."""
-        self._sample_until(self._simulation.time_ns)
+        self._receive_before(self._simulation.time_ns)
         data = bytes(self._received)
         self._received.clear()
         return data
@@ -113,35 +106,34 @@ class SerialReceiver(_End):
     def wait(self, timeout_ns: float) -> bytes:
         """As :meth:`take`, first running the simulation until there is a byte or time is up."""
         simulation = self._simulation
-        end = simulation.cycle_at(simulation.time_ns + timeout_ns) + (timeout_ns > 0)
+        end = simulation.cycle_at(simulation.time_ns + timeout_ns)
+        if timeout_ns > 0:
+            end += 1
         while not (data := self.take()) and simulation.cycle < end:
-            if self._samples:
-                last = simulation.cycle_at(self._samples[-1]) + 1
-                simulation.tick(min(last, end) - simulation.cycle)
-            else:
+            last_sample = self._decoder.busy_until
+            if last_sample is None:
                 simulation.tick(end - simulation.cycle, until=self._path)
+            else:
+                frame_end = simulation.cycle_at(last_sample) + 1
+                simulation.tick(min(frame_end, end) - simulation.cycle)
         return data
 
     def _edge(self, cycle: int, path: str, level: int) -> None:
         time = self._simulation.time_of(cycle)
-        self._sample_until(time)
-        self._level = level
-        if not level and not self._samples:
-            self._samples.extend(time + (bit + 0.5) * self.bit_ns for bit in range(10))
+        self._receive_before(time)
+        self._decoder.change(time, level)
 
-    def _sample_until(self, time: float) -> None:
+    def _receive_before(self, time: float) -> None:
+        for frame in self._decoder.take(time):
+            self._received.append(frame.data)
+            if not frame.intact:
+                self.framing_errors += 1
+
+    def _is_misread(self) -> bool:
         noise = self._noise
-        while self._samples and self._samples[0] < time:
-            self._samples.popleft()
-            spiked = self._happens(noise.glitches * noise.glitch_ns / self.bit_ns)
-            self._bits.append(self._level ^ self._happens(noise.bit_errors) ^ spiked)
-            if self._bits == [1]:  # a start bit that did not last
-                self._samples.clear()
-            elif len(self._bits) == 10:
-                self._received.append(sum(bit << at for at, bit in enumerate(self._bits[1:9])))
-                self.framing_errors += not self._bits[9]
-            if not self._samples:
-                self._bits.clear()
+        is_on_a_spike = self._happens(noise.glitches * noise.glitch_ns / self.bit_ns)
+        is_inverted = self._happens(noise.bit_errors)
+        return is_on_a_spike != is_inverted
 
 
 class SerialLine:

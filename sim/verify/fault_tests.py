@@ -15,7 +15,7 @@ from ...engine import InputError, Position
 from ...engine.protocol import encode, spell
 from ...engine.rules import SEATS, other
 from ..device.circuit import Circuit
-from ..models.serial import frame
+from ..models.uart import frame_bits
 from .script import attempt
 
 MAX_FILE_BYTES = 20_000
@@ -36,7 +36,7 @@ class PinTest:
 
     def send(self, data: bytes | bytearray, stretch: float = 1) -> None:
         start = self.cycles
-        for number, bit in enumerate((bit for byte in data for bit in frame(byte)), 1):
+        for number, bit in enumerate((bit for byte in data for bit in frame_bits(byte)), 1):
             self.hold(start + round(number * self._bit * stretch) - self.cycles, host_rx=bit)
 
     def wait(self, reports: float = 1) -> None:
@@ -203,7 +203,7 @@ def _bad_lines(test: PinTest, circuit: Circuit, rng: random.Random) -> None:
         test.hold(11 * bit, host_rx=1)
         test.ask("?")
     for spike in range(bit):  # in every bit
-        for level in (level for byte in b"?\n" for level in frame(byte)):
+        for level in (level for byte in b"?\n" for level in frame_bits(byte)):
             test.hold(spike, host_rx=level)
             test.hold(1, host_rx=1 - level)
             test.hold(bit - spike - 1, host_rx=level)

@@ -13,7 +13,7 @@ from .examiner import Marks, prepare
 from .pins import PinBench
 from .script import Script, Step, random_games, tree_of
 
-MOST_CELLS_IN_FULL = 9
+MAX_CELLS_IN_FULL = 9
 MISTAKES = 0.15
 PIN_TURNS = 40
 """A large field's reports are long, so only the start of each game goes through the pins."""
@@ -35,7 +35,7 @@ def verify_games(circuit: Circuit, count: int, seed: int | None) -> Iterator[Par
     """The first part is the games. ``count`` and ``seed`` are for fields too large to exhaust."""
     geometry = circuit.geometry
     circuit.device()  # refuses blocks that have no place in it
-    if geometry.cells <= MOST_CELLS_IN_FULL:
+    if geometry.cells <= MAX_CELLS_IN_FULL:
         tree = tree_of(geometry)
         at_pins, what = tree.moves(), "moves between positions"
         scripts = {

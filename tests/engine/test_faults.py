@@ -11,14 +11,14 @@ import pytest
 
 from tribit.engine import Client, Position
 from tribit.sim import SimulatedDevice
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 CLOCKS = 8  # in a bit, at lab timing
 GAME = [1, 5, 2, 3, 4, 7]  # X by keys, O by the host
 
 
 def levels(data):
-    return [bit for byte in data for bit in frame(byte)]
+    return [bit for byte in data for bit in frame_bits(byte)]
 
 
 def uart(bits):
@@ -79,7 +79,7 @@ class FaultyLine:
         first, self.counts[way] = self.counts[way], self.counts[way] + len(data)
         if way != self.fault[0] or not 0 <= (at := self.fault[1] - first) < len(data):
             return None
-        return [*levels(data[:at]), *self.spoil(frame(data[at])), *levels(data[at + 1 :])]
+        return [*levels(data[:at]), *self.spoil(frame_bits(data[at])), *levels(data[at + 1 :])]
 
     def drive(self, pin, values):
         self.state, answer = self.circuit.respond(self.state, pin, values)
@@ -125,10 +125,10 @@ FAULTS = {
     "lost bit": [lambda f, n=n: f[:n] + f[n + 1 :] for n in range(10)],
     "added bit": [lambda f, n=n, b=b: [*f[:n], b, *f[n:]] for n in range(10) for b in (0, 1)],
     "lost byte": [lambda f: [1] * 10],
-    "added command byte": [lambda f, b=b: frame(b) + f for b in b"N1\n\r\0"],
-    "added byte": [lambda f, b=b: frame(b) + f for b in range(256)],
-    "byte added after": [lambda f, b=b: f + frame(b) for b in range(256)],
-    "changed byte": [lambda f, b=b: frame(b) for b in range(256)],
+    "added command byte": [lambda f, b=b: frame_bits(b) + f for b in b"N1\n\r\0"],
+    "added byte": [lambda f, b=b: frame_bits(b) + f for b in range(256)],
+    "byte added after": [lambda f, b=b: f + frame_bits(b) for b in range(256)],
+    "changed byte": [lambda f, b=b: frame_bits(b) for b in range(256)],
 }
 
 

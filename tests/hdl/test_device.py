@@ -8,7 +8,7 @@ from support.terminal import Model, listen, signed, type_in
 from tribit.hdl import Tribit, make_block
 from tribit.netlist.from_amaranth import read
 from tribit.sim import SerialSender, SimulatedDevice, Simulation
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 PINS = "cells_x", "cells_o", "turn_o", "x_wins", "o_wins", "draw"
 
@@ -101,7 +101,7 @@ def test_random_lines_and_keys_against_a_model(game, lines):
 
 
 def test_a_framing_error_spoils_its_line_alone(device):
-    device.line.sender.send_bits([*frame(ord("X")), *frame(ord(" "))[:-1], 0, 1])
+    device.line.sender.send_bits([*frame_bits(ord("X")), *frame_bits(ord(" "))[:-1], 0, 1])
     assert type_in(device, "5\nX1\n") == ["H! ......... x", "H+ X........ o"]
 
 

@@ -5,7 +5,7 @@ import pytest
 from tribit.hdl import Timing, make_block
 from tribit.hdl.timing import MIN_DIVISOR
 from tribit.sim import Keys, Noise, SerialReceiver, SerialSender, Simulation
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 BAUD = 100_000
 HARD_BYTES = bytes([0, 0, 255, 255, 0x55, 0x80, 0x7F, 1]) + random.Random(0).randbytes(120)
@@ -65,7 +65,7 @@ def test_a_start_bit_that_does_not_last_is_forgotten():
 
 def test_a_break_is_one_framing_error():
     receiver = Receiver(8, Noise())
-    receiver.sender.send_bits([*[0] * 45, 1, *frame(0x41)])
+    receiver.sender.send_bits([*[0] * 45, 1, *frame_bits(0x41)])
     assert receiver.finish() == ["error", 0x41]
 
 

@@ -14,7 +14,7 @@ from ..jit.machine import ANY_WATCH
 from .core import Core, pysim
 
 FEWEST_EDGES = 50
-MOST_MIXED_EDGES = 100_000
+MAX_MIXED_EDGES = 100_000
 
 
 class Clock:
@@ -126,7 +126,7 @@ def skip(engine: Any, horizon: float) -> bool:
     if not trains or len(core.design.domains) > 63:
         return False
     start, shortest = min(first for first, _, _ in trains), min(period for _, period, _ in trains)
-    most = 2**40 if len(trains) == 1 else min(MOST_MIXED_EDGES, 2**62 // shortest)
+    most = 2**40 if len(trains) == 1 else min(MAX_MIXED_EDGES, 2**62 // shortest)
     end = int(min(end, start + most * shortest))
     if end - start < FEWEST_EDGES * shortest:
         return False

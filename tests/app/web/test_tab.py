@@ -107,7 +107,7 @@ def test_the_timeline_is_what_a_plain_run_gives():
 
 
 def test_history_is_bounded(monkeypatch):
-    monkeypatch.setattr(timeline, "MOST_ACTIONS", 5)
+    monkeypatch.setattr(timeline, "MAX_ACTIONS", 5)
     tab = make()
     for cell in 1, 2, 3, 5, 4, 6, 8, 7:
         do(tab, "play", cell=cell)

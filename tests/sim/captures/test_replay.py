@@ -10,10 +10,10 @@ import pytest
 from support.commands import as_json, assert_refused, tribit
 from support.copies import edited
 from tribit.sim.captures import common, read_levels
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 HELLO = b"Hello World!\r\n"
-LEVELS = [1, 1, *(bit for byte in b"Hi\x00\xff" for bit in frame(byte)), 1]
+LEVELS = [1, 1, *(bit for byte in b"Hi\x00\xff" for bit in frame_bits(byte)), 1]
 
 
 def replay(file, channel, baud=115_200, *options):

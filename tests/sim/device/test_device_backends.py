@@ -8,7 +8,7 @@ from support.backends import assert_backends_agree
 from tribit.hdl import Timing, Tribit
 from tribit.netlist.from_amaranth import read
 from tribit.sim import SimulatedDevice, Waveform, play_game
-from tribit.sim.models.serial import frame
+from tribit.sim.models.uart import frame_bits
 
 SLOW_BAUD = Timing(clock_hz=2_400_000, baud=100_000, debounce_us=40)
 
@@ -16,7 +16,7 @@ SLOW_BAUD = Timing(clock_hz=2_400_000, baud=100_000, debounce_us=40)
 def stimuli(device, text, seed):
     """Text from the host, with bouncing keys and a reset on top of it."""
     rng, clocks = random.Random(seed), device.timing.divisor
-    bits = [bit for byte in text for bit in frame(byte)]
+    bits = [bit for byte in text for bit in frame_bits(byte)]
     cycles = 3 * len(bits) * clocks
     found = {
         "host_rx": [(5 + int(n * clocks * 1.01), bit) for n, bit in enumerate(bits)],
