@@ -1,22 +1,46 @@
 """The host's end of the protocol. It believes only what the device reports, intact."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from .errors import DeviceError, InputError
 from .games.names import built_in
 from .geometry import Geometry
 from .pipe import Pipe
-from .protocol import LONGEST_LINE, VERSION, Identity, Report, check_cell, decode, encode
+from .protocol import MAX_LINE, VERSION, Identity, Report, check_cell, decode, encode
 from .record import Record
 from .rules import EMPTY, Move, Position, Seat, cell_of
 
 ATTEMPTS = 3
 THINKING_TIME = 0.05
 """Seconds that the on-chip player may take, on the largest field with a slow clock."""
+_ANSWERS = {"I": "I", "?": "=", "N": "+"}
+"""The verdict that answers each command. An identity counts as the verdict ``I``."""
+_ANSWERS_TO_MOVES = "+RETB"
 
 
 class _LostStep(Exception):
     """A time-out, a damaged line or a ``!``: the host no longer knows what the device did."""
+
+
+def _game_of(identity: Identity, given: Geometry | None) -> Geometry:
+    """The game that a device names: ``given`` if that has its name, and else a built-in one."""
+    with suppress(InputError):
+        geometry = given if given and given.name == identity.game else built_in(identity.game)
+        if geometry.in_hardware:
+            return geometry
+    raise DeviceError(
+        f"the device plays a game unknown here: {identity.game} (give its file as --game)"
+    )
+
+
+def _with_cause(answer: Report, cell: int) -> Report:
+    """The device has one verdict for a cell that is taken and for one in a closed field."""
+    position = answer.position
+    is_empty = position.cells[cell - 1 : cell] == EMPTY
+    if answer.verdict == "B" and is_empty and position.geometry.inner_fields:
+        return replace(answer, cause="closed")
+    return answer
 
 
 class Client:
@@ -41,16 +65,7 @@ class Client:
         assert isinstance(identity, Identity)
         if identity.version != VERSION:
             raise DeviceError(f"the device speaks protocol {identity.version}, not {VERSION}")
-        try:
-            self._geometry = (
-                game if game and game.name == identity.game else built_in(identity.game)
-            )
-            if not self._geometry.in_hardware:
-                raise InputError(identity.game)
-        except InputError as error:
-            raise DeviceError(
-                f"the device plays a game unknown here: {identity.game} (give its file as --game)"
-            ) from error
+        self._geometry = _game_of(identity, game)
         self._record = Record(Position.start(self._geometry))
         self.refresh()
 
@@ -73,6 +88,7 @@ class Client:
         return self.position
 
     def new_game(self) -> None:
+        """Clear the device's field."""
         for _ in range(ATTEMPTS):
             try:
                 self._ask("N")
@@ -110,12 +126,7 @@ class Client:
                     self.new_game()
                 return None
             if answer:
-                closed = answer.verdict == "B" and self.position.cells[cell - 1 : cell] == EMPTY
-                return (
-                    replace(answer, cause="closed")
-                    if closed and before.geometry.ultimate
-                    else answer
-                )
+                return _with_cause(answer, cell)
             if landed and before.cells[cell - 1] == EMPTY:
                 return Report("H", "+", self.position)
         raise self._failure()
@@ -177,7 +188,7 @@ class Client:
             if isinstance(message, Report) and message.source != "H":
                 continue
             verdict = message.verdict if isinstance(message, Report) else "I"
-            if verdict in {"I": "I", "?": "=", "N": "+"}.get(command, "+RETB"):
+            if verdict in _ANSWERS.get(command, _ANSWERS_TO_MOVES):
                 return message
             break
         raise _LostStep
@@ -189,7 +200,7 @@ class Client:
             return None
         deadline = self._pipe.now() + self._patience()
         while b"\n" not in self._inbox:
-            if self._pipe.now() >= deadline or len(self._inbox) > LONGEST_LINE:
+            if self._pipe.now() >= deadline or len(self._inbox) > MAX_LINE:
                 raise _LostStep
             self._inbox += self._read(deadline - self._pipe.now())
         line, end, self._inbox = self._inbox.partition(b"\n")
@@ -198,7 +209,8 @@ class Client:
             raise _LostStep
         if isinstance(message, Report):
             self._record.follow(message.position)
-            self._restarted_by_key |= message.source == "K" and message.is_new_game
+            if message.source == "K" and message.is_new_game:
+                self._restarted_by_key = True
             if message.source == "C" and self._record.moves:
                 self._chip_reports[self.position.last] = message
         return message
@@ -209,7 +221,7 @@ class Client:
             # `#` spoils any half-received line. A bare line end would carry out a stray `N`.
             self._pipe.write(b"#\n")
             quiet = self._pipe.latency + self._time_for(6)
-            deadline = self._pipe.now() + self._patience() + self._time_for(16 * LONGEST_LINE)
+            deadline = self._pipe.now() + self._patience() + self._time_for(16 * MAX_LINE)
             while self._read(quiet) and self._pipe.now() < deadline:
                 pass
             self._inbox = b""
@@ -229,7 +241,7 @@ class Client:
 
     def _patience(self) -> float:
         """Time for an answer that waits behind a report from each of the device's keys."""
-        line = self._geometry.cells + 24 if self._geometry else LONGEST_LINE
+        line = self._geometry.cells + 24 if self._geometry else MAX_LINE
         return 8 * self._pipe.latency + self._time_for(5 * line)
 
     def _failure(self) -> DeviceError:

@@ -1,23 +1,46 @@
 """A game as cells and lines: the one description shared by the circuit, rules and players."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
-from typing import Literal
+from typing import Any
 
-MAX_DENSE, MAX_IN_HARDWARE = 10_000, 400
+MAX_DENSE = 10_000
+"""A field with more cells is sparse: only its marks are stored."""
+MAX_IN_HARDWARE = 400
+"""The most cells that the circuit referees."""
 MAX_CHIP_LINE = 20
 """The on-chip player looks at all cells of a line at once."""
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
-FIELDS = tuple(
-    tuple(27 * down + 3 * across + 9 * row + column + 1 for row in range(3) for column in range(3))
-    for down, across in product(range(3), repeat=2)
-)
-"""The cells of each of Ultimate's nine fields."""
+"""A step down and across, along a row, a column and each diagonal."""
 
 Line = tuple[int, ...]
 Place = tuple[int, int]
-Rule = Literal["line", "renju", "ultimate", "ultimate-closed", "anyline", "wild", "crazy", "count"]
+"""A row and a column, from 0."""
+
+
+def _three_by_three(top: int, left: int) -> Line:
+    rows = range(top, top + 3)
+    columns = range(left, left + 3)
+    return tuple(9 * row + column + 1 for row, column in product(rows, columns))
+
+
+FIELDS = tuple(_three_by_three(top, left) for top, left in product((0, 3, 6), repeat=2))
+"""The cells of each of the nine 3×3 fields within a 9×9 one."""
+
+# Games are built from geometries, so this file cannot import them. It is handed two ways in.
+_read_game: Callable[[str], "Geometry"]
+_find_rule_set: Callable[["Geometry"], Any]
+
+
+def install_games(
+    read_game: Callable[[str], "Geometry"], find_rule_set: Callable[["Geometry"], Any]
+) -> None:
+    """Connect geometries to the table of games. Importing ``tribit.engine`` does this."""
+    global _read_game, _find_rule_set
+    _read_game = read_game
+    _find_rule_set = find_rule_set
 
 
 @dataclass(frozen=True)
@@ -33,7 +56,8 @@ class Geometry:
     k: int
     """The length of a line; of the longest, where they differ."""
     name: str = field(compare=False)
-    rule: Rule = "line"
+    rule: str = "line"
+    """The name of its rule set, such as ``line``, ``renju`` or ``wild``."""
     glued: tuple[bool, bool] = False, False
     """Whether the top edge meets the bottom, and the left the right."""
     diagonals: bool = True
@@ -44,15 +68,19 @@ class Geometry:
     sets: tuple[Line, ...] = field(default=(), hash=False, repr=False)
     """The winning sets, where they are not the straight lines of a flat field."""
     layout: tuple[Place, ...] = field(default=(), compare=False, repr=False)
+    """Where each cell is drawn, if not in plain rows and columns."""
     source: str = field(default="", compare=False, repr=False)
     """The text of a user's own game."""
 
     @staticmethod
     def parse(game: "str | Geometry") -> "Geometry":
         """Read a name such as ``3x3``, ``15x15k5+torus`` or ``renju``, or that of a TOML file."""
-        from .games.names import parse_game
+        return game if isinstance(game, Geometry) else _read_game(game)
 
-        return game if isinstance(game, Geometry) else parse_game(game)
+    @cached_property
+    def _rule_set(self) -> Any:
+        """Other files get this, with its type, from ``rules.rule_set_of``."""
+        return _find_rule_set(self)
 
     @property
     def cells(self) -> int:
@@ -72,32 +100,33 @@ class Geometry:
     @property
     def inner_fields(self) -> tuple[Line, ...]:
         """The cells of each field within the field, where such fields are won one by one."""
-        return FIELDS if self.ultimate else ()
+        return self._rule_set.inner_fields
 
     @property
     def closes_won_fields(self) -> bool:
         """Whether an inner field takes no more marks once it has been won."""
-        return self.rule == "ultimate-closed"
+        return self._rule_set.closes_won_fields
 
     @property
     def ultimate(self) -> bool:
-        return self.rule in ("ultimate", "ultimate-closed")
+        """Whether it is one of the two games of Ultimate."""
+        return self.inner_fields == FIELDS
 
     @property
     def in_hardware(self) -> bool:
         """Whether the circuit can referee it."""
-        return self.cells <= MAX_IN_HARDWARE and (self.rule == "line" or self.ultimate)
+        return self.cells <= MAX_IN_HARDWARE and self._rule_set.in_circuit
 
     @property
     def suits_chip(self) -> bool:
-        """The on-chip player's table has rows of one width, and at least one for each cell."""
-        return (
-            self.in_hardware
-            and not self.ultimate
-            and self.k <= MAX_CHIP_LINE
-            and {len(line) for line in self.lines} == {self.k}
-            and all(self.lines_through.values())
-        )
+        """Whether the on-chip player can play it.
+
+        That player's table has rows of one width, and at least one for each cell.
+        """
+        if not self.in_hardware or self.inner_fields or self.k > MAX_CHIP_LINE:
+            return False
+        lines_are_equal = {len(line) for line in self.lines} == {self.k}
+        return lines_are_equal and all(self.lines_through.values())
 
     def turn_after(self, count: int) -> tuple[bool, int]:
         """With so many marks made: whether O is to move, and how many marks its turn has left."""
@@ -112,21 +141,28 @@ class Geometry:
         return self.layout[cell - 1] if self.layout else divmod(cell - 1, self.columns)
 
     def with_lines(self, lines: tuple[Line, ...]) -> "Geometry":
+        """The same field with other winning sets."""
         return replace(self, sets=lines, k=max(map(len, lines)))
 
     def cell_at(self, row: int, column: int) -> int | None:
-        """Counting rows and columns from 0, and past any glued edge."""
-        row = row % self.rows if self.glued[0] else row
-        column = column % self.columns if self.glued[1] else column
-        inside = 0 <= row < self.rows and 0 <= column < self.columns
-        return row * self.columns + column + 1 if inside else None
+        """The cell there, if any. Rows and columns count from 0, and on past a glued edge."""
+        top_meets_bottom, left_meets_right = self.glued
+        if top_meets_bottom:
+            row %= self.rows
+        if left_meets_right:
+            column %= self.columns
+        if 0 <= row < self.rows and 0 <= column < self.columns:
+            return row * self.columns + column + 1
+        return None
 
     def straight(self, row: int, column: int, down: int, across: int) -> Line | None:
-        """The line that starts there, if there is room for it."""
-        if not self.cell_at(row + down * (self.k - 1), column + across * (self.k - 1)):
+        """The line that starts there and goes that way, if there is room for it."""
+        last = self.k - 1
+        if not self.cell_at(row + down * last, column + across * last):
             return None
         cells = [self.cell_at(row + down * n, column + across * n) or 0 for n in range(self.k)]
-        return tuple(cells) if all(cells) and len(set(cells)) == self.k else None
+        meets_itself = len(set(cells)) < self.k
+        return tuple(cells) if all(cells) and not meets_itself else None
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
@@ -134,9 +170,9 @@ class Geometry:
         if self.sets:
             return self.sets
         found: dict[frozenset[int], Line] = {}
-        for way in DIRECTIONS[: 4 if self.diagonals else 2]:
+        for down, across in DIRECTIONS if self.diagonals else DIRECTIONS[:2]:
             for row, column in product(range(self.rows), range(self.columns)):
-                if line := self.straight(row, column, *way):
+                if line := self.straight(row, column, down, across):
                     found.setdefault(frozenset(line), line)
         return tuple(found.values())
 
@@ -150,12 +186,13 @@ class Geometry:
         return through
 
     def flanks(self, line: Line) -> list[int]:
-        """The cells just beyond its ends, where they matter."""
+        """The cells just beyond a line's ends, in a game where they matter."""
         if not self.exact:
             return []
-        (row, column), (row_2, column_2) = self.place(line[0]), self.place(line[1])
-        ends = (
-            self.cell_at(row + n * (row_2 - row), column + n * (column_2 - column))
-            for n in (-1, self.k)
-        )
-        return [cell for cell in ends if cell]
+        row, column = self.place(line[0])
+        next_row, next_column = self.place(line[1])
+        down = next_row - row
+        across = next_column - column
+        before = self.cell_at(row - down, column - across)
+        after = self.cell_at(row + self.k * down, column + self.k * across)
+        return [cell for cell in (before, after) if cell]

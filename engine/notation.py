@@ -4,13 +4,24 @@ import re
 from dataclasses import replace
 
 from .errors import IllegalMoveError, InputError
-from .geometry import Geometry
-from .rules import EMPTY, FREE_MARKS, PASS, SEATS, Move, Position, Seat, other, results_of
+from .geometry import Geometry, Place
+from .rules import (
+    EMPTY,
+    PASS,
+    SEATS,
+    Move,
+    Position,
+    Seat,
+    cell_of,
+    other,
+    results_of,
+    rule_set_of,
+    seat_after,
+)
 
 MAX_MOVES = 20_000
-_MARKS = (
-    dict.fromkeys("xXхХ", "X") | dict.fromkeys("oO0оО", "O") | dict.fromkeys("._-", EMPTY)
-)  # each second pair is Cyrillic
+# The last two letters for each side are Cyrillic.
+_MARKS = dict.fromkeys("xXхХ", "X") | dict.fromkeys("oO0оО", "O") | dict.fromkeys("._-", EMPTY)
 
 
 def parse_seat(text: str) -> Seat:
@@ -23,61 +34,81 @@ def parse_seat(text: str) -> Seat:
 def parse_move(text: str, geometry: Geometry) -> Move:
     """Read a cell, with a mark after it where the game allows that, or ``pass``."""
     word = text.strip().lower()
+    rule_set = rule_set_of(geometry)
     if word == PASS:
-        if geometry.rule != "renju":
+        if not rule_set.has_passes:
             raise InputError(f"there is no pass in {geometry.name}")
         return PASS
-    if match := re.fullmatch(r"(.*[0-9]) ?([xoхо])", word):
-        if geometry.rule not in FREE_MARKS:
+    if match := re.fullmatch(r"(?P<cell>.*[0-9]) ?(?P<mark>[xoхо])", word):
+        if not rule_set.free_marks:
             raise InputError(
                 f"cannot read the move {text!r}: {geometry.name} gives no choice of mark"
             )
-        return f"{_parse_cell(match[1], geometry)}{_MARKS[match[2]].lower()}"
+        cell = _parse_cell(match["cell"], geometry)
+        return f"{cell}{_MARKS[match['mark']].lower()}"
     return _parse_cell(word, geometry)
 
 
 def _parse_cell(word: str, geometry: Geometry) -> int:
-    """A number; ``row:column``; or a square such as ``h8`` (column letter, row 1 at the bottom).
-
-    A number need not be on the field: refusing it is the referee's job.
-    """
+    """A number or a square. A number need not be on the field: that is for the referee to say."""
     if re.fullmatch(r"[0-9]{1,9}", word) and not geometry.sparse:
         return int(word)
-    if pair := re.fullmatch(r"([0-9]{1,9}) ?: ?([0-9]{1,9})", word):
-        row, column = int(pair[1]) - 1, int(pair[2]) - 1
-    elif geometry.sparse:
-        raise InputError(f"cannot read the move {word!r}: on {geometry.name}, write row:column")
-    elif square := re.fullmatch(r"([a-z])([0-9]{1,9})", word):
-        row, column = geometry.rows - int(square[2]), ord(square[1]) - ord("a")
-    else:
-        raise InputError(f"cannot read the move {word!r}: write a cell number, or a square like b2")
-    if geometry.layout and not geometry.ultimate:
+    row, column = _parse_square(word, geometry)
+    if not rule_set_of(geometry).has_squares(geometry):
         raise InputError(f"on {geometry.name}, write cells by their numbers, and not as {word}")
     if not (0 <= row < geometry.rows and 0 <= column < geometry.columns):
         raise InputError(f"there is no square {word} on a {geometry.rows}x{geometry.columns} field")
     return row * geometry.columns + column + 1
 
 
+def _parse_square(word: str, geometry: Geometry) -> Place:
+    """``row:column``, or as in chess ``h8``: a column's letter, and row 1 at the bottom."""
+    if pair := re.fullmatch(r"([0-9]{1,9}) ?: ?([0-9]{1,9})", word):
+        return int(pair[1]) - 1, int(pair[2]) - 1
+    if geometry.sparse:
+        raise InputError(f"cannot read the move {word!r}: on {geometry.name}, write row:column")
+    if square := re.fullmatch(r"([a-z])([0-9]{1,9})", word):
+        return geometry.rows - int(square[2]), ord(square[1]) - ord("a")
+    raise InputError(f"cannot read the move {word!r}: write a cell number, or a square like b2")
+
+
 def spell_move(move: Move, geometry: Geometry) -> Move:
-    """As it is typed, and as it stands in JSON."""
+    """A move as it is typed, and as it stands in JSON."""
     if geometry.sparse and isinstance(move, int):
-        return "{}:{}".format(*(n + 1 for n in geometry.place(move)))
+        row, column = geometry.place(move)
+        return f"{row + 1}:{column + 1}"
     return move
 
 
 def spell_moves(moves: list[Move], geometry: Geometry) -> str:
+    """Moves as :func:`parse_moves` reads them."""
     return ",".join(str(spell_move(move, geometry)) for move in moves)
+
+
+def spell_refusal(move: Move, reason: str | None, position: Position) -> str:
+    """A report's ``reason``, in words."""
+    cell = spell_move(cell_of(move), position.geometry)
+    return {
+        "range": f"there is no cell {cell}",
+        "over": "the game is over",
+        "turn": f"it is {position.to_move}'s turn",
+        "occupied": f"cell {cell} is taken",
+        "closed": f"cell {cell} is not in a field that may be played",
+        "forbidden": f"cell {cell} is a foul for X",
+    }.get(reason or "", "the device did not say why")
 
 
 def parse_moves(text: str, game: str | Geometry = "3x3") -> list[Move]:
     """Read moves separated by commas, semicolons or white space."""
-    geometry, words = Geometry.parse(game), re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", text))
+    geometry = Geometry.parse(game)
+    words = re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", text))
     if len(words) > MAX_MOVES:
         raise InputError(f"the limit is {MAX_MOVES:,} moves")
     return [parse_move(word, geometry) for word in words]
 
 
 def replay(moves: list[Move], geometry: Geometry) -> Position:
+    """The position after these moves. An illegal one is named as it was typed."""
     position = Position.start(geometry)
     for move in moves:
         try:
@@ -95,29 +126,35 @@ def parse_position(text: str, game: str | Geometry = "3x3", to_move: str | None 
     unless ``to_move`` sets a puzzle.
     """
     geometry = Geometry.parse(game)
-    if geometry.ultimate or geometry.sparse:
+    rule_set = rule_set_of(geometry)
+    if not rule_set.marks_tell_all:
         raise InputError(f"{geometry.name} takes a list of moves, and not a position")
     cells = _read_cells(text, geometry)
-    xs, os = cells.count("X"), cells.count("O")
-    o_next, left = geometry.turn_after(xs + os)
-    seat, mover = SEATS[o_next], SEATS[geometry.turn_after(xs + os - 1)[0]]
-    possible = geometry.rule in FREE_MARKS or os == sum(
-        geometry.turn_after(n)[0] for n in range(xs + os)
-    )
-    if to_move is not None and not (parse_seat(to_move) == seat and possible):
-        seat, left = parse_seat(to_move), geometry.marks[1]
-        mover = other(seat)
+    x_count = cells.count("X")
+    o_count = cells.count("O")
+    made = x_count + o_count
+    movers = [seat_after(geometry, earlier) for earlier in range(made)]
+    counts_fit = rule_set.free_marks or o_count == movers.count("O")
 
-    result, *second_winner = results_of(geometry, cells, mover)
+    seat = seat_after(geometry, made)
+    _, left = geometry.turn_after(made)
+    last_mover = seat_after(geometry, made - 1)
+    is_puzzle = to_move is not None
+    if is_puzzle and (parse_seat(to_move) != seat or not counts_fit):
+        seat = parse_seat(to_move)
+        _, left = geometry.marks
+        last_mover = other(seat)
+
+    result, *second_winner = results_of(geometry, cells, last_mover)
     if second_winner:
         raise InputError("impossible position: both X and O have a line")
-    if to_move is None and not possible:
+    if not is_puzzle and not counts_fit:
         raise InputError(
-            f"impossible position: {xs} X and {os} O, though X starts and turns alternate "
-            "(for a puzzle, say who is to move)"
+            f"impossible position: {x_count} X and {o_count} O, though X starts and turns "
+            "alternate (for a puzzle, say who is to move)"
         )
-    if to_move is None and geometry.rule in ("line", "renju") and result == other(mover):
-        raise InputError(f"impossible position: {mover} has moved after {result} won")
+    if not is_puzzle and rule_set.is_race and result == other(last_mover):
+        raise InputError(f"impossible position: {last_mover} has moved after {result} won")
     return replace(Position.start(geometry), cells=cells, to_move=seat, result=result, left=left)
 
 

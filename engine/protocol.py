@@ -5,19 +5,25 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from operator import xor
 
-from .errors import DeviceError, InputError
-from .games.ultimate import HOMES, UltimatePosition
+from .errors import InputError
 from .geometry import Geometry
-from .rules import EMPTY, SEATS, Move, Position, Result
+from .rules import EMPTY, Move, Position, Result, Seat, rule_set_of, seat_after
 
 VERSION = 1
 MAX_CELL = 999
 """The largest cell number that a command's three digits can carry."""
-LONGEST_LINE = 424
+MAX_LINE = 424
 """No line from a device has more bytes: 400 cells, and what stands around them."""
+CLOSED = "-"
+"""In a report of a game with inner fields, an empty cell that may not be marked."""
 
 REASONS = {"R": "range", "E": "over", "T": "turn", "B": "occupied"}
 _RESULTS: dict[str, Result] = {"X": "X", "O": "O", "D": "draw"}
+_TO_MOVE: dict[str, Seat] = {"x": "X", "o": "O"}
+_REPORT = re.compile(
+    r"(?P<source>[HKC])(?P<verdict>[+=!RETB]) (?P<cells>[XO.-]+) (?P<state>[xoXOD])"
+    r"(?: (?P<owners>[XO.]+))?"
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class Report:
 
     @property
     def is_new_game(self) -> bool:
+        """Whether it tells of a field that has just been cleared."""
         return self.verdict == "+" and not self.position.cells.strip(EMPTY)
 
 
@@ -55,20 +62,15 @@ class Identity:
     game: str
 
 
-def require_progress(before: Position, cell: Move, report: Report | None) -> None:
-    """Stop a program from offering the same legal move for ever to a device that is faulty."""
-    if report and report.position.marked() == before.marked() and cell != "pass":
-        what = f"refused it ({report.reason})" if report.reason else "did not store it"
-        raise DeviceError(f"{before.to_move}{cell} is a legal move, but the device {what}")
-
-
 def check_cell(cell: Move) -> int:
+    """The cell's number, if a command can carry it. Whether it exists is for the device to say."""
     if isinstance(cell, str) or not 0 <= cell <= MAX_CELL:
         raise InputError(f"there is no cell {cell}, and a device takes no number above {MAX_CELL}")
     return cell
 
 
 def checksum(data: bytes) -> int:
+    """The exclusive or of all the bytes."""
     return reduce(xor, data, 0)
 
 
@@ -89,41 +91,46 @@ def decode(line: bytes, geometry: Geometry | None) -> Report | Identity | None:
     text = framed[1].decode("ascii")
     if identity := re.fullmatch(r"tribit ([0-9]+) (\S+)", text):
         return Identity(int(identity[1]), identity[2])
-    report = re.fullmatch(r"([HKC])([+=!RETB]) ([XO.-]+) ([xoXOD])( [XO.]{9})?", text)
-    if not report or geometry is None or len(report[3]) != geometry.cells:
+    report = _REPORT.fullmatch(text)
+    if not report or geometry is None:
         return None
-    source, verdict, shown, state, owners = report.groups()
-    if bool(owners) != geometry.ultimate or ("-" in shown and not owners):
+    position = _position(geometry, report["cells"], report["state"], report["owners"] or "")
+    if position is None:
         return None
-    cells = shown.replace("-", EMPTY)
-    o_next, left = geometry.turn_after(len(cells) - cells.count(EMPTY))
-    seat = SEATS[state == "o" if state in "xo" else o_next]
+    return Report(report["source"], report["verdict"], position, line.decode("ascii").rstrip())
+
+
+def _position(geometry: Geometry, shown: str, state: str, owners: str) -> Position | None:
+    """``None`` if the report does not fit the game."""
+    closed = {cell for cell, mark in enumerate(shown, 1) if mark == CLOSED}
+    if len(shown) != geometry.cells or len(owners) != len(geometry.inner_fields):
+        return None
+    if closed and not geometry.inner_fields:
+        return None
+    cells = shown.replace(CLOSED, EMPTY)
+    marks_made = len(cells) - cells.count(EMPTY)
+    _, left = geometry.turn_after(marks_made)
     position = replace(
         Position.start(geometry),
         cells=cells,
-        to_move=seat,
+        to_move=_TO_MOVE.get(state) or seat_after(geometry, marks_made),
         result=_RESULTS.get(state, "unfinished"),
         left=left,
     )
-    if isinstance(position, UltimatePosition):
-        targets = {
-            HOMES[cell][0]
-            for cell, mark in enumerate(shown, 1)
-            if mark == EMPTY and not position.over
-        }
-        position = replace(position, owners=owners[1:], targets=tuple(sorted(targets)))
-    return Report(source, verdict, position, line.decode("ascii").rstrip())
+    return rule_set_of(geometry).as_reported(position, owners, closed)
 
 
 def spell(source: str, verdict: str, position: Position) -> bytes:
     """The report that a device should send."""
-    state = {"unfinished": position.to_move.lower(), "draw": "D"}.get(position.result)
-    cells, owners = position.cells, ""
-    if isinstance(position, UltimatePosition):
-        closed = (
-            mark == EMPTY and HOMES[n][0] not in position.targets for n, mark in enumerate(cells, 1)
-        )
-        cells = "".join("-" if shut else mark for mark, shut in zip(cells, closed, strict=True))
-        owners = f" {position.owners}"
-    body = f"{source}{verdict} {cells} {state or position.result}{owners}".encode("ascii")
+    states = {"unfinished": position.to_move.lower(), "X": "X", "O": "O", "draw": "D"}
+    state = states[position.result]
+    if position.geometry.inner_fields:
+        rule_set = rule_set_of(position.geometry)
+        shown = list(position.cells)
+        for cell in rule_set.closed_cells(position):
+            shown[cell - 1] = CLOSED
+        text = f"{source}{verdict} {''.join(shown)} {state} {rule_set.owners(position)}"
+    else:
+        text = f"{source}{verdict} {position.cells} {state}"
+    body = text.encode("ascii")
     return b"%b*%02X\r\n" % (body, checksum(body))

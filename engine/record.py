@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from .rules import EMPTY, SEATS, Move, Position
+from .rules import EMPTY, Move, Position, seat_after
 
 
 class Record:
+    """The latest reported position, and the moves that led to it."""
+
     def __init__(self, position: Position) -> None:
         self.position = position
         self.moves: list[Move] = []
@@ -17,15 +19,16 @@ class Record:
     def follow(self, position: Position) -> None:
         """Take in a report. Marks that appear together are listed in turn, lowest cell first."""
         if not _extends(position, self.position):
-            self.position, self.moves = Position.start(position.geometry), []
-        pairs = enumerate(zip(self.position.cells, position.cells, strict=True), 1)
-        added = [(cell, mark) for cell, (was, mark) in pairs if was != mark]
+            self.position = Position.start(position.geometry)
+            self.moves = []
+        added = [cell for cell in position.marked() if self.position.at(cell) == EMPTY]
         last = self.position.last
         while added:
-            seat = SEATS[position.geometry.turn_after(len(self.moves))[0]]
-            move = next((move for move in added if move[1] == seat), added[0])
-            added.remove(move)
-            self.moves.append(last := move[0])
+            seat = seat_after(position.geometry, len(self.moves))
+            in_turn = [cell for cell in added if position.at(cell) == seat]
+            last = min(in_turn or added)
+            added.remove(last)
+            self.moves.append(last)
         self.position = replace(position, last=last)
 
 

@@ -1,31 +1,30 @@
-"""A game from start to end, under either referee: a device, or the engine's own rules."""
+"""The two referees, a device and the engine's own rules, and how a program moves under either."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .client import Client
-from .errors import IllegalMoveError
+from .errors import DeviceError, IllegalMoveError
 from .geometry import Geometry
-from .players import CHIP, Occupant, Player
-from .players.simple import Stranger
-from .protocol import Report, require_progress
-from .rules import FREE_MARKS, Move, Position, Seat
-
-SPARSE_MOVES = 1000
-"""Programs are stopped after so many on a sparse field, where a game need never end."""
+from .players import Choice, Player
+from .protocol import Report
+from .rules import PASS, Move, Position, Seat, rule_set_of
 
 
 class EngineReferee:
-    """Stands in for a :class:`Client`, in the games that the circuit cannot referee."""
+    """Stands in for a :class:`Client`, where there is no circuit or it cannot referee the game."""
 
     def __init__(self, geometry: Geometry) -> None:
-        self.position, self.moves = Position.start(geometry), list[Move]()
+        self.position = Position.start(geometry)
+        self.moves: list[Move] = []
 
     def new_game(self) -> None:
-        self.position, self.moves = Position.start(self.position.geometry), []
+        self.position = Position.start(self.position.geometry)
+        self.moves = []
 
     def move(self, move: Move) -> Report:
-        if self.position.geometry.rule in FREE_MARKS and isinstance(move, int):
+        """Where there is a choice of mark, a bare cell means the mover's own."""
+        if isinstance(move, int) and rule_set_of(self.position.geometry).free_marks:
             move = f"{move}{self.position.to_move.lower()}"
         try:
             self.position = self.position.play(move)
@@ -47,51 +46,40 @@ class Turn:
     report: Report
 
 
-@dataclass(frozen=True)
-class Game:
-    """How a run ended, according to the referee."""
-
-    position: Position
-    moves: list[Move]
-    turns: list[Turn]
-
-
-def play_out(
+def let_play(
     referee: Referee,
-    seats: dict[Seat, Occupant],
-    enter: Callable[[Move], Report | None],
-    moves: Iterable[Move] | None,
-    seed: int | None,
-    on_turn: Callable[[Turn], object] | None,
-) -> Game:
-    """``enter`` makes the human seats' moves, which are ``moves``, or else drawn from the seed."""
-    presses, stranger = None if moves is None else iter(moves), Stranger(seed)
-    turns: list[Turn] = []
+    occupant: Player | str,
+    on_choice: Callable[[Choice], object] | None = None,
+) -> list[Turn]:
+    """Have a program make one move, or the on-chip player one turn.
 
-    def note(seat: Seat, move: Move, report: Report) -> None:
-        turns.append(Turn(seat, move, report))
-        if on_turn:
-            on_turn(turns[-1])
+    The list is empty if a key changed the position before the move arrived.
+    """
+    position = referee.position
+    seat = position.to_move
+    if not isinstance(occupant, Player):
+        assert isinstance(referee, Client)
+        return [Turn(seat, cell, report) for cell, report in referee.let_chip_move().items()]
+    choice = occupant.choose(position)
+    if on_choice:
+        on_choice(choice)
+    report = referee.move(choice.move)
+    require_progress(position, choice.move, report)
+    return [Turn(seat, choice.move, report)] if report else []
 
-    while not (position := referee.position).over:
-        occupant = seats[position.to_move]
-        if isinstance(referee, Client) and not position.legal_cells():
-            break  # a faulty device, which has not noticed that its field is full
-        if occupant == CHIP and isinstance(referee, Client):
-            for cell, report in referee.let_chip_move().items():
-                note(position.to_move, cell, report)
-            continue
-        program = occupant if isinstance(occupant, Player) else None
-        listed = presses is not None and not program
-        if presses is None or program:
-            move = (program or stranger).choose(position).move
-        elif (move := next(presses, None)) is None:
-            break
-        if position.geometry.sparse and not listed and len(turns) >= SPARSE_MOVES:
-            break
-        report = referee.move(move) if program else enter(move)
-        if report:
-            note(position.to_move, move, report)
-        if not listed:
-            require_progress(position, move, report)
-    return Game(referee.position, referee.moves, turns)
+
+def set_up(referee: Referee, moves: list[Move]) -> None:
+    """Start a new game and play these moves into it, since a device cannot lift a mark."""
+    referee.new_game()
+    for move in moves:
+        before = referee.position
+        require_progress(before, move, referee.move(move))
+
+
+def require_progress(before: Position, move: Move, report: Report | None) -> None:
+    """Stop a program from offering the same legal move for ever to a device that is faulty."""
+    if report is None or move == PASS or report.position.cells != before.cells:
+        return
+    if report.position.marked() == before.marked():  # a sparse position has no `cells`
+        what = f"refused it ({report.reason})" if report.reason else "did not store it"
+        raise DeviceError(f"{before.to_move}{move} is a legal move, but the device {what}")

@@ -1,5 +1,10 @@
-"""Positions and legal moves. Players think with these; where a device can, it is the referee."""
+"""Positions and legal moves. Players think with these; where a device can, it is the referee.
 
+A :class:`RuleSet` says what kind of game a geometry is, and how it ends. Everything outside
+``games/`` asks it, and knows no game by name.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
@@ -12,8 +17,8 @@ Move = int | str
 """A cell's number; ``"5x"`` or ``"5o"`` where the mark is chosen too; or ``"pass"``."""
 
 SEATS: tuple[Seat, Seat] = ("X", "O")
-EMPTY, PASS = ".", "pass"
-FREE_MARKS = "wild", "crazy"
+EMPTY = "."
+PASS = "pass"
 
 
 def other(seat: Seat) -> Seat:
@@ -21,8 +26,23 @@ def other(seat: Seat) -> Seat:
 
 
 def cell_of(move: Move) -> int:
-    """0 for a pass."""
-    return move if isinstance(move, int) else 0 if move == PASS else int(move[:-1])
+    """The cell that a move marks, or 0 for a pass."""
+    if isinstance(move, int):
+        return move
+    return 0 if move == PASS else int(move[:-1])
+
+
+def mark_of(move: Move, seat: Seat) -> Seat:
+    """The mark that a move makes: the one that it names, or else the mover's own."""
+    if isinstance(move, int):
+        return seat
+    return "X" if move[-1] == "x" else "O"
+
+
+def seat_after(geometry: Geometry, count: int) -> Seat:
+    """Who is to move once so many marks have been made."""
+    is_o, _ = geometry.turn_after(count)
+    return "O" if is_o else "X"
 
 
 @dataclass(frozen=True)
@@ -42,20 +62,15 @@ class Position:
     @staticmethod
     def start(game: str | Geometry = "3x3") -> "Position":
         """The empty field."""
-        from .games import renju, sparse, ultimate
-
         geometry = Geometry.parse(game)
-        if geometry.sparse:
-            return sparse.SparsePosition(geometry, "", "X", "unfinished")
-        kind = ultimate.UltimatePosition if geometry.ultimate else Position
-        kind = renju.RenjuPosition if geometry.rule == "renju" else kind
-        return kind(geometry, EMPTY * geometry.cells, "X", "unfinished", geometry.marks[0])
+        return rule_set_of(geometry).start(geometry)
 
     @property
     def over(self) -> bool:
         return self.result != "unfinished"
 
     def at(self, cell: int) -> str:
+        """``X``, ``O`` or ``.``"""
         return self.cells[cell - 1]
 
     def marked(self) -> dict[int, str]:
@@ -67,34 +82,39 @@ class Position:
         return sum(1 << index for index, mark in enumerate(self.cells) if mark == seat)
 
     def legal_cells(self) -> list[int]:
+        """The cells that the side to move may mark, in order. None once the game is over."""
         if self.over:
             return []
         return [cell for cell, mark in enumerate(self.cells, 1) if mark == EMPTY]
 
     def legal_moves(self) -> list[Move]:
-        """A pass is not listed."""
-        if self.geometry.rule in FREE_MARKS:
+        """The legal cells, each with both marks where there is a choice. A pass is not listed."""
+        if rule_set_of(self.geometry).free_marks:
             return [f"{cell}{mark}" for cell in self.legal_cells() for mark in "xo"]
-        return [*self.legal_cells()]
+        return list(self.legal_cells())
 
     def play(self, move: Move) -> Self:
         """The position after the side to move makes this move."""
-        geometry, cell, mark = self.geometry, self._free_cell(move), self.to_move
-        if isinstance(move, str):
-            mark = "X" if move[-1] == "x" else "O"
+        geometry = self.geometry
+        cell = self._free_cell(move)
+        mark = mark_of(move, self.to_move)
         cells = self.cells[: cell - 1] + mark + self.cells[cell:]
-        made = any(holds(geometry, cells, line, mark) for line in geometry.lines_through[cell])
-        result = _result(geometry, cells, made, self.to_move)
+        made_line = any(holds(geometry, cells, line, mark) for line in geometry.lines_through[cell])
+        result = rule_set_of(geometry).result(geometry, cells, made_line, self.to_move)
         if self.left > 1:
             return type(self)(geometry, cells, self.to_move, result, self.left - 1, cell)
-        return type(self)(geometry, cells, other(self.to_move), result, geometry.marks[1], cell)
+        _, marks_a_turn = geometry.marks
+        return type(self)(geometry, cells, other(self.to_move), result, marks_a_turn, cell)
 
     def _free_cell(self, move: Move) -> int:
-        if isinstance(move, str) and (move == PASS or self.geometry.rule not in FREE_MARKS):
-            raise IllegalMoveError(f"{self.geometry.name} has no such move as {move}", "range")
-        if not 1 <= (cell := cell_of(move)) <= self.geometry.cells:
+        """The move's cell, if that is on the field and empty and the game goes on."""
+        geometry = self.geometry
+        if isinstance(move, str) and (move == PASS or not rule_set_of(geometry).free_marks):
+            raise IllegalMoveError(f"{geometry.name} has no such move as {move}", "range")
+        cell = cell_of(move)
+        if not 1 <= cell <= geometry.cells:
             raise IllegalMoveError(
-                f"there is no cell {cell}: cells run from 1 to {self.geometry.cells}", "range"
+                f"there is no cell {cell}: cells run from 1 to {geometry.cells}", "range"
             )
         if self.over:
             raise IllegalMoveError(f"cell {cell} is played after the game is over", "over")
@@ -103,35 +123,124 @@ class Position:
         return cell
 
     def winning_lines(self) -> list[Line]:
-        """Those that decided the game."""
-        geometry = self.geometry
-        return [
-            line for seat in SEATS for line in completed_lines(geometry, self.cells, seat)
-        ] * self.over
+        """The lines that decided the game. None while it goes on."""
+        if not self.over:
+            return []
+        return [line for seat in SEATS for line in completed_lines(self.geometry, self.cells, seat)]
 
     def is_dead(self) -> bool:
         """Whether the game goes on, though no further line can be completed."""
-        geometry, free = self.geometry, self.cells.count(EMPTY)
-        later = max(0, free - self.left)
-        rounds, rest = divmod(later, 2 * geometry.marks[1])
-        theirs = rounds * geometry.marks[1] + min(rest, geometry.marks[1])
-        to_come = {self.to_move: free - theirs, other(self.to_move): theirs}
-        for seat in SEATS:
-            most = free if geometry.rule in FREE_MARKS else to_come[seat]
-            for line in geometry.lines:
-                marks = [self.cells[cell - 1] for cell in line]
-                if (
-                    other(seat) not in marks
-                    and 0 < marks.count(EMPTY) <= most
-                    and not spoilt(geometry, self.cells, line, seat)
-                ):
-                    return False
-        return not self.over
+        return not self.over and not any(self._can_make_line(seat) for seat in SEATS)
+
+    def _can_make_line(self, seat: Seat) -> bool:
+        to_come = self._marks_to_come(seat)
+        for line in self.geometry.lines:
+            marks = [self.cells[cell - 1] for cell in line]
+            is_open = other(seat) not in marks and 0 < marks.count(EMPTY) <= to_come
+            if is_open and not is_overline(self.geometry, self.cells, line, seat):
+                return True
+        return False
+
+    def _marks_to_come(self, seat: Seat) -> int:
+        """How many more of that seat's marks there can be, if the field is filled."""
+        free = self.cells.count(EMPTY)
+        if rule_set_of(self.geometry).free_marks:
+            return free
+        _, marks_a_turn = self.geometry.marks
+        after_this_turn = max(0, free - self.left)
+        rounds, rest = divmod(after_this_turn, 2 * marks_a_turn)
+        opponents = rounds * marks_a_turn + min(rest, marks_a_turn)
+        return free - opponents if seat == self.to_move else opponents
 
 
-def spoilt(geometry: Geometry, cells: str, line: Line, seat: Seat) -> bool:
+class RuleSet:
+    """What kind of game it is. A game's file has a subclass, which states what differs.
+
+    The defaults promise little, so a new game starts with only the players and commands that need
+    nothing but :meth:`Position.legal_moves` and :meth:`Position.play`.
+    """
+
+    name: str
+    """As it stands in ``Geometry.rule``."""
+    position_class = Position
+    """A subclass, where a position is more than its marks or moves have more rules."""
+    ending = ""
+    """Its own part of the rules, in words, to follow the sentence about lines."""
+
+    in_circuit = False
+    """Whether the circuit has the logic to referee it."""
+    is_plain = False
+    """Whether any empty cell may be marked, the first line wins, and there is no more to it."""
+    is_race = False
+    """Whether each side wants a line of its own, before the other has one."""
+    lines_favour: Literal["their mark", "X", "neither"] = "neither"
+    """Which side gains from a line that is still open, for the players that count lines."""
+    line_ends_game = True
+    marks_tell_all = True
+    """Whether the cells and the side to move are the whole position, so that it can be typed."""
+    free_marks = False
+    """Whether either side may make either mark."""
+    has_passes = False
+    has_fouls = False
+    """Whether X is forbidden some empty cells for the shape that they would make."""
+    inner_fields: tuple[Line, ...] = ()
+    closes_won_fields = False
+    move_cost = 1
+    """How many times slower its moves are to list than a plain game's."""
+
+    @property
+    def is_countable(self) -> bool:
+        """Whether positions with equal marks can be counted as one."""
+        return self.marks_tell_all and not self.has_passes
+
+    def start(self, geometry: Geometry) -> Position:
+        first_turn, _ = geometry.marks
+        return self.position_class(geometry, EMPTY * geometry.cells, "X", "unfinished", first_turn)
+
+    def result(self, geometry: Geometry, cells: str, made_line: bool, mover: Seat) -> Result:
+        """How the game stands after a move, which has or has not just completed a line."""
+        if made_line:
+            return mover
+        return "unfinished" if EMPTY in cells else "draw"
+
+    def maker_of_line(self, mark: Seat, last_mover: Seat) -> Seat:
+        """Who completed a line of that mark, in a position that is known by its cells alone."""
+        return mark
+
+    def forbids_overline(self, geometry: Geometry, seat: Seat) -> bool:
+        """Whether more marks in a row than a line needs do not count, for that seat."""
+        return geometry.exact
+
+    def has_squares(self, geometry: Geometry) -> bool:
+        """Whether a cell can be named by its row and column."""
+        return not geometry.layout
+
+    def closed_cells(self, position: Position) -> list[int]:
+        """The empty cells that the side to move may not mark."""
+        legal = set(position.legal_cells())
+        empty = [cell for cell, mark in enumerate(position.cells, 1) if mark == EMPTY]
+        return [cell for cell in empty if cell not in legal]
+
+    def owners(self, position: Position) -> str:
+        """Who has taken each inner field: ``X``, ``O`` or ``.``"""
+        return ""
+
+    def as_reported(self, position: Position, owners: str, closed: Collection[int]) -> Position:
+        """A position of marks alone, completed by what a device tells of its inner fields."""
+        return position
+
+    def in_words(self) -> str | None:
+        """The whole of the rules, where a sentence about lines and an ``ending`` will not do."""
+        return None
+
+
+def rule_set_of(geometry: Geometry) -> RuleSet:
+    return geometry._rule_set
+
+
+def is_overline(geometry: Geometry, cells: str, line: Line, seat: Seat) -> bool:
     """Whether this seat's marks there would be too many in a row."""
-    if not geometry.exact or (geometry.rule == "renju" and seat == "O"):
+    if not rule_set_of(geometry).forbids_overline(geometry, seat):
         return False
     return any(cells[cell - 1] == seat for cell in geometry.flanks(line))
 
@@ -141,30 +250,19 @@ def holds(geometry: Geometry, cells: str, line: Line, seat: Seat) -> bool:
     for cell in line:
         if cells[cell - 1] != seat:
             return False
-    return not spoilt(geometry, cells, line, seat)
+    return not is_overline(geometry, cells, line, seat)
 
 
 def completed_lines(geometry: Geometry, cells: str, seat: Seat) -> list[Line]:
     return [line for line in geometry.lines if holds(geometry, cells, line, seat)]
 
 
-def _result(geometry: Geometry, cells: str, made: bool, mover: Seat) -> Result:
-    """``made`` says whether the mover has just completed a line."""
-    either = geometry.rule in ("anyline", "wild")
-    if made and geometry.rule != "count":
-        return "X" if either else mover
-    if EMPTY in cells:
-        return "unfinished"
-    if geometry.rule == "count":
-        x, o = (len(completed_lines(geometry, cells, seat)) for seat in SEATS)
-        return "draw" if x == o else SEATS[o > x]
-    return "O" if either else "draw"
-
-
-def results_of(geometry: Geometry, cells: str, mover: Seat = "X") -> list[Result]:
-    """What these marks amount to: one result, or two if both sides have a line that wins."""
-    holders: list[Seat] = [seat for seat in SEATS if completed_lines(geometry, cells, seat)]
-    if holders and geometry.rule != "count":
-        makers: list[Seat] = [mover] * len(holders) if geometry.rule == "crazy" else holders
-        return [_result(geometry, cells, True, maker) for maker in makers]
-    return [_result(geometry, cells, False, mover)]
+def results_of(geometry: Geometry, cells: str, last_mover: Seat = "X") -> list[Result]:
+    """What these marks amount to: one result, or two if both sides have a line that ends it."""
+    rule_set = rule_set_of(geometry)
+    results: list[Result] = []
+    for mark in SEATS:
+        if rule_set.line_ends_game and completed_lines(geometry, cells, mark):
+            maker = rule_set.maker_of_line(mark, last_mover)
+            results.append(rule_set.result(geometry, cells, True, maker))
+    return results or [rule_set.result(geometry, cells, False, last_mover)]

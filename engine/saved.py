@@ -12,13 +12,21 @@ from .games.names import built_in
 from .games.own import game_from
 from .geometry import Geometry
 from .notation import parse_moves, replay, spell_move
-from .rules import Move, cell_of
+from .rules import PASS, Move, cell_of, rule_set_of
 
-FORMAT, VERSION, MAX_BYTES = "tribit-game", 1, 1_000_000
+FORMAT = "tribit-game"
+VERSION = 1
+MAX_BYTES = 1_000_000
+_PSQ_MOVE = re.compile(
+    r"(?P<column>\d+)[ \t]*[,;\t][ \t]*(?P<row>\d+)"
+    r"(?:[ \t]*[,;\t][ \t]*-?\d+)?"  # the time that it took
+)
 
 
 @dataclass
 class Saved:
+    """What a saved game holds."""
+
     geometry: Geometry
     moves: list[Move]
     players: list[str] = field(default_factory=list)
@@ -33,9 +41,9 @@ def _is_psq(file: Path) -> bool:
 
 
 def check_format(file: Path, geometry: Geometry) -> None:
-    if _is_psq(file) and (
-        geometry.sets or geometry.marks != (1, 1) or geometry.rule not in ("line", "renju")
-    ):
+    """Refuse a file whose format cannot hold such a game."""
+    fits_psq = not geometry.sets and geometry.marks == (1, 1) and rule_set_of(geometry).is_race
+    if _is_psq(file) and not fits_psq:
         raise InputError(
             f".psq cannot hold {geometry.name}: give the file another ending, such as .json"
         )
@@ -48,7 +56,8 @@ def save(game: Saved, file: Path) -> None:
     if not file.parent.is_dir():
         raise InputError(f"there is no folder {file.parent}")
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".tribit-") as folder:
-        with (draft := Path(folder, "draft")).open("wb") as stream:
+        draft = Path(folder, "draft")
+        with draft.open("wb") as stream:
             stream.write(text.encode("utf-8"))
             stream.flush()
             os.fsync(stream.fileno())
@@ -73,18 +82,17 @@ def load(file: Path, geometry: Geometry | None = None) -> Saved:
 
 
 def _as_json(game: Saved) -> str:
-    geometry = game.geometry
     table = {
         "format": FORMAT,
         "version": VERSION,
-        "game": geometry.name,
-        "definition": geometry.source,
+        "game": game.geometry.name,
+        "definition": game.geometry.source,
+        "moves": [spell_move(move, game.geometry) for move in game.moves],
+        "players": game.players,
+        "names": game.names,
+        "score": game.score,
     }
-    table |= {"moves": [spell_move(move, geometry) for move in game.moves]}
-    return (
-        json.dumps(table | {"players": game.players, "names": game.names, "score": game.score})
-        + "\n"
-    )
+    return json.dumps(table) + "\n"
 
 
 def _from_json(text: str) -> Saved:
@@ -95,44 +103,57 @@ def _from_json(text: str) -> Saved:
         raise InputError(
             f"it is of version {table['version']!r}, and this Tribit reads version {VERSION}"
         )
-    name, source = table["game"], table["definition"]
-    geometry = game_from(source, name.removesuffix(".toml")) if source else built_in(name)
-    players, names = ([*map(str, table[key])] for key in ("players", "names"))
-    if {len(players), len(names)} - {0, 2} or len(table["score"]) != 3:
+    if table["definition"]:
+        geometry = game_from(table["definition"], table["game"].removesuffix(".toml"))
+    else:
+        geometry = built_in(table["game"])
+    players = [str(player) for player in table["players"]]
+    names = [str(name) for name in table["names"]]
+    if len(players) not in (0, 2) or len(names) not in (0, 2) or len(table["score"]) != 3:
         raise ValueError
     moves = parse_moves(",".join(map(str, table["moves"])), geometry)
-    return Saved(geometry, moves, players, names, [*map(int, table["score"])])
+    return Saved(geometry, moves, players, names, [int(count) for count in table["score"]])
 
 
 def _as_psq(game: Saved) -> str:
     geometry = game.geometry
-    if "pass" in game.moves:
+    if PASS in game.moves:
         raise InputError(".psq cannot hold a pass: give the file another ending, such as .json")
-    places = (geometry.place(cell_of(move)) for move in game.moves)
-    lines = [
-        f"Piskvorky {geometry.columns}x{geometry.rows}, 11:11, 0",
-        *(f"{c + 1},{r + 1},0" for r, c in places),
-    ]
-    return "\r\n".join([*lines, *(game.names or game.players), "-1", ""])
+    lines = [f"Piskvorky {geometry.columns}x{geometry.rows}, 11:11, 0"]
+    for move in game.moves:
+        row, column = geometry.place(cell_of(move))
+        lines.append(f"{column + 1},{row + 1},0")
+    lines += game.names or game.players
+    lines.append("-1")
+    return "".join(f"{line}\r\n" for line in lines)
 
 
 def _from_psq(text: str, geometry: Geometry | None) -> Saved:
-    head, *lines = [line.strip() for line in text.splitlines() if line.strip()] or [""]
-    if not (size := re.match(r"(?i)piskvorky\s*(\d{1,9})\s*x\s*(\d{1,9})", head)):
+    """A heading, a move on each line, and then perhaps the two players' names."""
+    heading, *lines = [line.strip() for line in text.splitlines() if line.strip()] or [""]
+    geometry = _psq_geometry(heading, geometry)
+    squares = []
+    for line in lines:
+        move = _PSQ_MOVE.fullmatch(line)
+        if not move:
+            break
+        squares.append(f"{move['row']}:{move['column']}")
+    after_moves = lines[len(squares) :][:2]
+    if any(_PSQ_MOVE.fullmatch(line) for line in after_moves):
+        raise InputError(f"cannot read the move {after_moves[0]!r:.40}")
+    names = [line for line in after_moves if not re.fullmatch(r"-?\d+(,.*)?", line)]
+    moves = parse_moves(" ".join(squares), geometry)
+    return Saved(geometry, moves, [], names if len(names) == 2 else [])
+
+
+def _psq_geometry(heading: str, given: Geometry | None) -> Geometry:
+    size = re.match(r"(?i)piskvorky\s*(\d{1,9})\s*x\s*(\d{1,9})", heading)
+    if not size:
         raise InputError("it does not start as a .psq does, with Piskvorky and the field's size")
-    columns, rows = int(size[1]), int(size[2])
-    geometry = geometry or built_in(f"{rows}x{columns}" + "k5" * (min(rows, columns) >= 5))
+    columns = int(size[1])
+    rows = int(size[2])
+    line_length = "k5" if min(rows, columns) >= 5 else ""
+    geometry = given or built_in(f"{rows}x{columns}{line_length}")
     if (rows, columns) != (geometry.rows, geometry.columns):
         raise InputError(f"its field is {rows}x{columns}, which is not that of {geometry.name}")
-    points = [
-        re.fullmatch(r"(\d+)[ \t]*[,;\t][ \t]*(\d+)(?:[ \t]*[,;\t][ \t]*-?\d+)?", line)
-        for line in lines
-    ]
-    count = [*points, None].index(None)
-    if any(points[count : count + 2]):
-        raise InputError(f"cannot read the move {lines[count]!r:.40}")
-    moves = parse_moves(
-        " ".join(f"{point[2]}:{point[1]}" for point in points[:count] if point), geometry
-    )
-    names = [line for line in lines[count : count + 2] if not re.fullmatch(r"-?\d+(,.*)?", line)]
-    return Saved(geometry, moves, [], names if len(names) == 2 else [])
+    return geometry

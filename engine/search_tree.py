@@ -1,4 +1,8 @@
-"""Plain alpha-beta, kept as a tree so that it can be drawn. Values are X's: +1, 0 or -1."""
+"""Plain alpha-beta, kept as a tree so that it can be drawn. Values are X's: +1, 0 or -1.
+
+``alpha`` is what X can already get elsewhere, and ``beta`` what O can. Once they meet, neither side
+would let the game come here, and the remaining moves are cut.
+"""
 
 from dataclasses import dataclass, field
 
@@ -7,6 +11,8 @@ from .rules import Move, Position
 
 @dataclass
 class Branch:
+    """A move, the position that it leads to, and what the search found there."""
+
     move: Move | None
     position: Position
     value: int | None = None
@@ -18,29 +24,46 @@ class Branch:
 
     @property
     def verdict(self) -> str:
-        return "cut" if self.value is None else f"{self.bound}{self.value:+}".replace("+0", "0")
+        """Such as ``+1``, ``<=0`` or ``cut``."""
+        if self.value is None:
+            return "cut"
+        return self.bound + (f"{self.value:+}" if self.value else "0")
 
 
 def grow(
     position: Position, depth: int, move: Move | None = None, alpha: int = -1, beta: int = 1
 ) -> Branch:
-    """It searches to the end of the game, and keeps the first ``depth`` levels."""
+    """Search to the end of the game, and keep the first ``depth`` levels."""
     branch = Branch(move, position)
     if position.over:
         branch.value = {"X": 1, "O": -1}.get(position.result, 0)
         return branch
-    low, high, values = alpha, beta, []
+    window = alpha, beta
+    values: list[int] = []
     for each in position.legal_moves():
         if alpha >= beta:
-            branch.children += [Branch(each, position.play(each))] if depth > 0 else []
+            if depth > 0:
+                branch.children.append(Branch(each, position.play(each)))
             continue
         child = grow(position.play(each), depth - 1, each, alpha, beta)
-        values.append(value := child.value or 0)
-        alpha, beta = (
-            (max(alpha, value), beta) if position.to_move == "X" else (alpha, min(beta, value))
-        )
+        assert child.value is not None
+        values.append(child.value)
+        if position.to_move == "X":
+            alpha = max(alpha, child.value)
+        else:
+            beta = min(beta, child.value)
         branch.nodes += child.nodes
-        branch.children += [child] * (depth > 0)
-    branch.value = value = max(values) if position.to_move == "X" else min(values)
-    branch.bound = "<=" if -1 < value <= low else ">=" if high <= value < 1 else ""
+        if depth > 0:
+            branch.children.append(child)
+    branch.value = max(values) if position.to_move == "X" else min(values)
+    branch.bound = _bound(branch.value, *window)
     return branch
+
+
+def _bound(value: int, alpha: int, beta: int) -> str:
+    """A value outside the window is only a bound, unless nothing lies beyond it."""
+    if -1 < value <= alpha:
+        return "<="
+    if beta <= value < 1:
+        return ">="
+    return ""

@@ -1,6 +1,7 @@
 """Simulation of any Amaranth design, and of the device with its keys and serial line."""
 
-from ..engine.referee import Game, Turn
+from ..engine.game_loop import Game
+from ..engine.referee import Turn
 from ..netlist.errors import DesignError, UnsupportedError
 from .core.simulation import Simulation, Snapshot
 from .core.testbench import Simulator

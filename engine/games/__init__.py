@@ -1,1 +1,1 @@
-"""The games beyond a plain field: their names, users' own files, and rules of their own."""
+"""The games, one file each. ``table.py`` lists them, and ``names.py`` finds one by its name."""

@@ -6,7 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import InputError
-from ..rules import PASS, Move, Position
+from ..rules import EMPTY, PASS, Move, Position, rule_set_of
+
+NEARLY_FULL = 30
+"""With so many empty cells or more, some move is sure to be legal, and none is looked for."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,7 @@ class Player(ABC):
         if position.over:
             ending = "a draw" if position.result == "draw" else f"won by {position.result}"
             raise InputError(f"there is no move to make: the game is over, {ending}")
-        if (
-            position.geometry.rule == "renju"
-            and position.cells.count(".") < 30
-            and not position.legal_cells()
-        ):
+        if _must_pass(position):
             return Choice(PASS, among=(PASS,))
         return self.think(position, self.seconds if seconds is None else seconds)
 
@@ -51,6 +50,7 @@ class Player(ABC):
         """Let go of any process that it has started."""
 
     def any_of(self, moves: Sequence[Move]) -> Choice:
+        """One of these moves, at random."""
         return Choice(self.rng.choice(moves), among=tuple(moves))
 
     def best_of(self, scores: Mapping[Move, float]) -> Choice:
@@ -58,3 +58,9 @@ class Player(ABC):
         top = max(scores.values())
         best = tuple(move for move, score in scores.items() if score == top)
         return Choice(self.rng.choice(best), dict(scores), best)
+
+
+def _must_pass(position: Position) -> bool:
+    if not rule_set_of(position.geometry).has_passes:
+        return False
+    return position.cells.count(EMPTY) < NEARLY_FULL and not position.legal_cells()

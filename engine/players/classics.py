@@ -6,31 +6,38 @@ from ..rules import EMPTY, Move, Position, Seat, other
 from .base import Choice, Player
 from .simple import Reactive, urgent
 
-CENTRE, CORNERS, SIDES = 5, (1, 3, 7, 9), (2, 4, 6, 8)
+CELLS = tuple(range(1, 10))
+CENTRE = 5
+CORNERS = 1, 3, 7, 9
+SIDES = 2, 4, 6, 8
 
 
-def _cells(
-    position: Position, mark: str, among: tuple[int, ...] = tuple(range(1, 10))
-) -> list[int]:
+def _cells(position: Position, mark: str, among: tuple[int, ...] = CELLS) -> list[int]:
     return [cell for cell in among if position.at(cell) == mark]
+
+
+def _opposite(cell: int) -> int:
+    return 10 - cell
+
+
+def _distance(position: Position, cell: int, to: int) -> float:
+    return dist(position.geometry.place(cell), position.geometry.place(to))
 
 
 class Opening(Reactive):
     """Knows the first move of each side, and nothing after."""
 
     def think(self, position: Position, seconds: float | None) -> Choice:
-        match [*position.marked()]:
+        match list(position.marked()):
             case []:
                 return self.any_of((CENTRE, *CORNERS))
             case [5]:
                 return self.any_of(CORNERS)
             case [corner] if corner in CORNERS:
                 return self.any_of([CENTRE])
-            case [side]:  # its neighbours, and the side opposite
-                place = position.geometry.place
-                return self.any_of(
-                    [c for c in range(1, 10) if dist(place(c), place(side)) == 1 or c == 10 - side]
-                )
+            case [side]:
+                neighbours = [cell for cell in CELLS if _distance(position, cell, side) == 1]
+                return self.any_of(sorted([*neighbours, _opposite(side)]))
         return super().think(position, seconds)
 
 
@@ -41,20 +48,27 @@ class Rules(Player):
         seat = position.to_move
         if moves := urgent(position) or _forks(position, seat):
             return self.any_of(moves)
-        for first, second in _begun(position, seat):
+        if begun := _begun(position, seat):
+            first, second = begun[0]
             return self.any_of([first if first in _forks(position, other(seat)) else second])
-        return self.any_of(_cells(position, EMPTY, (CENTRE, *CORNERS, *SIDES))[:1])
+        by_preference = _cells(position, EMPTY, (CENTRE, *CORNERS, *SIDES))
+        return self.any_of(by_preference[:1])
 
 
 def _begun(position: Position, seat: Seat) -> list[list[int]]:
     """The two free cells of each line that holds one of this seat's marks, and nothing else."""
-    lines = (line for line in position.geometry.lines if _cells(position, seat, line))
-    return [free for line in lines if len(free := _cells(position, EMPTY, line)) == 2]
+    found = []
+    for line in position.geometry.lines:
+        free = _cells(position, EMPTY, line)
+        if len(free) == 2 and _cells(position, seat, line):
+            found.append(free)
+    return found
 
 
 def _forks(position: Position, seat: Seat) -> list[Move]:
-    begun = _begun(position, seat)
-    return [cell for cell in range(1, 10) if sum(cell in free for free in begun) > 1]
+    """The cells at which the seat would threaten two lines at once."""
+    in_begun_lines = [cell for free in _begun(position, seat) for cell in free]
+    return [cell for cell in CELLS if in_begun_lines.count(cell) > 1]
 
 
 class Book(Player):
@@ -67,26 +81,32 @@ class Book(Player):
 
 
 def _as_x(position: Position) -> list[int]:
-    """Where O's last move is not known, distance is from all of its marks."""
+    """The centre; then the corners furthest from O's last move, or if unknown from all of O's."""
     if position.at(CENTRE) == EMPTY:
         return [CENTRE]
-    place, theirs = position.geometry.place, _cells(position, "O")
-    theirs = [position.last] if position.last in theirs else theirs
-    distances = {
-        c: round(sum(dist(place(c), place(o)) for o in theirs), 6)
-        for c in _cells(position, EMPTY, CORNERS)
-    }
+    theirs = _cells(position, "O")
+    if position.last in theirs:
+        theirs = [position.last]
+    distances = {}
+    for corner in _cells(position, EMPTY, CORNERS):
+        distances[corner] = round(sum(_distance(position, corner, cell) for cell in theirs), 6)
     return [corner for corner, far in distances.items() if far == max(distances.values())]
 
 
 def _as_o(position: Position) -> list[int]:
-    if position.at(CENTRE) != "O":
-        return [*CORNERS] if position.at(CENTRE) == "X" else [CENTRE]
+    """The centre or else a corner; then whatever parries X's first two marks."""
+    if position.at(CENTRE) == EMPTY:
+        return [CENTRE]
+    if position.at(CENTRE) == "X":
+        return list(CORNERS)
     match _cells(position, "X", CORNERS), _cells(position, "X", SIDES):
         case [_, _], []:
-            return [*SIDES]
+            return list(SIDES)
         case [corner], [_]:
-            return [10 - corner]
+            return [_opposite(corner)]
+        case [], [one, two] if two == _opposite(one):
+            return list(CORNERS)
         case [], [one, two]:
-            return [*CORNERS] if one + two == 10 else [one + two - CENTRE]
+            corner_between = one + two - CENTRE
+            return [corner_between]
     return []

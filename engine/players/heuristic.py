@@ -9,24 +9,27 @@ and 1000 for the opponent instead, so that a win comes first and a block second.
 
 import math
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..errors import InputError
 from ..games.sparse import lines_at
-from ..games.ultimate import HOMES, UltimatePosition
 from ..geometry import Geometry, Line
-from ..rules import EMPTY, Position, Seat, other
+from ..rules import EMPTY, SEATS, Move, Position, Seat, other, rule_set_of
 from .base import Choice, Player
 
 OWN_LINE = 10_000
 OPPONENT_LINE = 1_000
 
 
-def _table(lines: list[Line] | list[list[int]], width: int) -> np.ndarray:
+def _table(lines: Sequence[Sequence[int]], width: int) -> np.ndarray:
     """A row for each line, filled out with 0, which is no cell."""
-    return np.array([[*line, *[0] * (width - len(line))] for line in lines], np.int64)
+    table = np.zeros((len(lines), width), np.int64)
+    for row, line in zip(table, lines, strict=True):
+        row[: len(line)] = line
+    return table
 
 
 class Heuristic(Player):
@@ -48,60 +51,75 @@ class Heuristic(Player):
             raise InputError("attack must be from 0 to 1000000")
         if base <= 0 or geometry.k * math.log10(base) > sys.float_info.max_10_exp - 20:
             raise InputError(f"base must be above 0, and small enough for lines of {geometry.k}")
-        self._attack, self._base, self._floor = attack, float(base), floor
-        self._near: dict[int, list[Line]] = {}
+        self._attack = attack
+        self._base = float(base)
+        self._floor = floor
+        self._lines_near: dict[int, list[Line]] = {}
         if not geometry.sparse:
-            self._lines = _table([*geometry.lines], geometry.k)
-            self._flanks = _table([*map(geometry.flanks, geometry.lines)], 2)
+            self._lines = _table(geometry.lines, geometry.k)
+            self._flanks = _table([geometry.flanks(line) for line in geometry.lines], 2)
 
     def think(self, position: Position, seconds: float | None) -> Choice:
         cells = position.legal_cells()
-        scores = (self._sparse if position.geometry.sparse else self._dense)(position, cells)
-        choice = self.best_of(
-            {
-                cell: score * self.rng.uniform(self._floor, 1)
-                for cell, score in zip(cells, scores, strict=True)
-            }
-        )
+        if position.geometry.sparse:
+            scores = self._sparse_scores(position, cells)
+        else:
+            scores = self._dense_scores(position, cells)
+        blurred: dict[Move, float] = {}
+        for cell, score in zip(cells, scores, strict=True):
+            blurred[cell] = score * self.rng.uniform(self._floor, 1)
+        choice = self.best_of(blurred)
         return choice if self._floor == 1 else replace(choice, among=())
 
-    def _dense(self, position: Position, cells: list[int]) -> list[float]:
-        geometry, field = position.geometry, np.array([" ", *position.cells])
-        by_line = self._by_line(position, field[self._lines], field[self._flanks])
-        if isinstance(position, UltimatePosition):  # a line in a taken field is worth nothing
-            by_line *= [position.owners[HOMES[line[0]][0]] == EMPTY for line in geometry.lines]
+    def _dense_scores(self, position: Position, cells: list[int]) -> list[float]:
+        geometry = position.geometry
+        marks = np.array([" ", *position.cells])  # by cell, and 0 is no cell
+        by_line = self._by_line(position, marks[self._lines], marks[self._flanks])
+        if taken := _cells_of_taken_fields(position):
+            by_line[np.isin(self._lines[:, 0], taken)] = 0
         by_cell = np.bincount(self._lines.ravel(), by_line.repeat(geometry.k), geometry.cells + 1)
         return by_cell[cells].tolist()
 
-    def _sparse(self, position: Position, cells: list[int]) -> list[float]:
+    def _sparse_scores(self, position: Position, cells: list[int]) -> list[float]:
         """Only the cells near the marks are scored. Their lines are kept from move to move."""
-        self._near = {c: self._near.get(c) or [*lines_at(position.geometry, c)] for c in cells}
-        lines = np.array([line for each in self._near.values() for line in each])
+        kept = self._lines_near
+        near = {cell: kept.get(cell) or list(lines_at(position.geometry, cell)) for cell in cells}
+        self._lines_near = near
+        lines = np.array([line for through_cell in near.values() for line in through_cell])
         marks = np.full(lines.shape, EMPTY)
-        for seat in "XO":
-            marks[np.isin(lines, [c for c, mark in position.marked().items() if mark == seat])] = (
-                seat
-            )
-        by_line = self._by_line(position, marks, marks[:, :0])
-        owners = np.arange(len(cells)).repeat([len(each) for each in self._near.values()])
-        return np.bincount(owners, by_line).tolist()
+        for seat in SEATS:
+            own = [cell for cell, mark in position.marked().items() if mark == seat]
+            marks[np.isin(lines, own)] = seat
+        by_line = self._by_line(position, marks, flanks=marks[:, :0])
+        scored_for = np.arange(len(cells)).repeat([len(each) for each in near.values()])
+        return np.bincount(scored_for, by_line).tolist()
 
     def _by_line(self, position: Position, marks: np.ndarray, flanks: np.ndarray) -> np.ndarray:
-        geometry, last_gap = position.geometry, (marks == EMPTY).sum(axis=1) == 1
+        """Each line's part in the scores. The arrays have a row of marks for each line."""
+        geometry = position.geometry
+        lacks_one = (marks == EMPTY).sum(axis=1) == 1
 
-        def value(seat: Seat, completed: int) -> np.ndarray:
+        def value(seat: Seat, of_completing: int) -> np.ndarray:
             """What one more mark is worth in each line."""
             counts = (marks == seat).sum(axis=1)
-            worth = np.where(
-                last_gap,
-                completed * self._base ** max(geometry.k - 5, 0),
-                self._base ** (counts + 1),
-            )
-            dead = (marks == other(seat)).any(axis=1)
-            if geometry.rule != "renju" or seat == "X":
-                dead |= (flanks == seat).any(axis=1)
-            return np.where(dead, 0.0, worth)
+            completing = of_completing * self._base ** max(geometry.k - 5, 0)
+            worth = np.where(lacks_one, completing, self._base ** (counts + 1))
+            is_dead = (marks == other(seat)).any(axis=1)
+            if rule_set_of(geometry).forbids_overline(geometry, seat):
+                is_dead |= (flanks == seat).any(axis=1)
+            return np.where(is_dead, 0.0, worth)
 
-        return value(position.to_move, OWN_LINE) + self._attack * value(
-            other(position.to_move), OPPONENT_LINE
-        )
+        building = value(position.to_move, OWN_LINE)
+        blocking = value(other(position.to_move), OPPONENT_LINE)
+        return building + self._attack * blocking
+
+
+def _cells_of_taken_fields(position: Position) -> list[int]:
+    """A line within an inner field is worth nothing once that field has an owner."""
+    geometry = position.geometry
+    owners = rule_set_of(geometry).owners(position)
+    taken = []
+    for cells, owner in zip(geometry.inner_fields, owners, strict=True):
+        if owner != EMPTY:
+            taken += cells
+    return taken

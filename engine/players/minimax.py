@@ -2,18 +2,31 @@
 
 import math
 import time
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..games.sparse import around
-from ..rules import EMPTY, Move, Position, cell_of
+from ..rules import EMPTY, Move, Position, cell_of, mark_of, rule_set_of
 from .base import Choice, Player
 
-MAX_DEPTH, SMALL, PATIENCE = 12, 25, 30
-"""A field of up to ``SMALL`` cells needs no border. With no time given, a move has ``PATIENCE``."""
+MAX_DEPTH = 12
+MAX_BORDER = 10
+SMALL = 25
+"""On a field of up to so many cells, all moves are tried, and not just those near the marks."""
+PATIENCE = 30
+"""Seconds for a move, where no time is given."""
+_SIGNS = {"X": 1, "O": -1, "draw": 0}
 
 
 class _TimeIsUp(Exception):
     pass
+
+
+class _Candidate(NamedTuple):
+    move: Move
+    gain: int
+    """To X."""
+    fills_line: bool
 
 
 class Minimax(Player):
@@ -23,82 +36,104 @@ class Minimax(Player):
         self, seed: int | str | None = None, *, depth: float = 2, border: float = 2
     ) -> None:
         super().__init__(seed)
-        if depth not in range(1, MAX_DEPTH + 1) or border not in range(1, 11):
+        if depth not in range(1, MAX_DEPTH + 1) or border not in range(1, MAX_BORDER + 1):
             raise InputError(
-                f"minimax takes a whole depth from 1 to {MAX_DEPTH}, and a border from 1 to 10"
+                f"minimax takes a whole depth from 1 to {MAX_DEPTH}, "
+                f"and a border from 1 to {MAX_BORDER}"
             )
-        self._depth, self._border = int(depth), int(border)
+        self._depth = int(depth)
+        self._border = int(border)
 
     def think(self, position: Position, seconds: float | None) -> Choice:
         """If time runs short, the deepest search that was finished decides."""
+        geometry = position.geometry
         self._deadline = time.monotonic() + 0.9 * (seconds or PATIENCE)
-        self._win = 4 * len(position.geometry.lines) << position.geometry.k
-        moves = self._ordered(position, shuffle=True)
+        self._win = 4 * len(geometry.lines) * 2**geometry.k  # more than all lines are worth
+        candidates = self._candidates(position, shuffle=True)
         for depth in range(1, self._depth + 1):
             try:
-                best = self._search(position, moves, depth, 0, -math.inf, math.inf)[1]
+                _, best = self._search(position, candidates, depth, 0, -math.inf, math.inf)
             except _TimeIsUp:
                 break
-            moves.sort(key=lambda each: each[1] != best)
-        return Choice(moves[0][1])
+            candidates.sort(key=lambda each: each.move != best)
+        return Choice(candidates[0].move)
 
-    def _ordered(self, position: Position, shuffle: bool = False) -> list[tuple[int, Move, bool]]:
-        """Each move's gain, itself, and whether it fills a line; the most promising first."""
-        geometry, moves = position.geometry, position.legal_moves()
+    def _candidates(self, position: Position, shuffle: bool = False) -> list[_Candidate]:
+        """The moves worth trying, the most promising first."""
+        geometry = position.geometry
+        moves = position.legal_moves()
         if geometry.cells > SMALL and not geometry.sets:
-            near = set(around(geometry, [*position.marked()], self._border))
+            near = set(around(geometry, list(position.marked()), self._border))
             moves = [move for move in moves if cell_of(move) in near] or moves
         if shuffle:
             self.rng.shuffle(moves)
-        sign = 1 if position.to_move == "X" else -1
-        return sorted(
-            (_gain(position, move) for move in moves),
-            key=lambda each: (not each[2], -sign * each[0]),
-        )
+        sign = _SIGNS[position.to_move]
+        candidates = [_candidate(position, move) for move in moves]
+        return sorted(candidates, key=lambda each: (not each.fills_line, -sign * each.gain))
 
     def _search(
         self,
         position: Position,
-        moves: list[tuple[int, Move, bool]],
+        candidates: list[_Candidate],
         depth: int,
         value: int,
         alpha: float,
         beta: float,
     ) -> tuple[float, Move]:
+        """The best value and its move. ``value`` is what has been gained on the way here."""
         if time.monotonic() > self._deadline:
             raise _TimeIsUp
-        is_x, best, chosen = position.to_move == "X", None, 0
-        for gain, move, fills in moves:
+        sign = _SIGNS[position.to_move]
+        best = None
+        chosen = 0
+        for move, gain, fills_line in candidates:
             found = value + gain
-            if depth > 1 or fills or len(moves) <= 2:
-                after = position.play(move)
-                if after.over:
-                    found = {"X": 1, "O": -1}.get(after.result, 0) * (self._win + depth)
-                elif depth > 1:
-                    found = self._search(
-                        after, self._ordered(after), depth - 1, found, alpha, beta
-                    )[0]
-            if best is None or (found > best if is_x else found < best):
-                best, chosen = found, move
-                alpha, beta = (max(alpha, found), beta) if is_x else (alpha, min(beta, found))
-                if alpha >= beta:
-                    break
+            may_end_game = fills_line or len(candidates) <= 2
+            if depth > 1 or may_end_game:
+                found = self._value_of(position.play(move), depth, found, alpha, beta)
+            if best is not None and sign * found <= sign * best:
+                continue
+            best = found
+            chosen = move
+            if position.to_move == "X":
+                alpha = max(alpha, found)
+            else:
+                beta = min(beta, found)
+            if alpha >= beta:
+                break
         return value if best is None else best, chosen
 
+    def _value_of(
+        self, after: Position, depth: int, value: int, alpha: float, beta: float
+    ) -> float:
+        if after.over:
+            return _SIGNS[after.result] * (self._win + depth)  # the sooner, the better
+        if depth == 1:
+            return value
+        found, _ = self._search(after, self._candidates(after), depth - 1, value, alpha, beta)
+        return found
 
-def _gain(position: Position, move: Move) -> tuple[int, Move, bool]:
-    geometry, cells = position.geometry, position.cells
-    mark = move[-1].upper() if isinstance(move, str) else position.to_move
-    built = spoilt = 0
-    fills = False
+
+def _candidate(position: Position, move: Move) -> _Candidate:
+    geometry = position.geometry
+    mark = mark_of(move, position.to_move)
+    built = 0
+    spoilt = 0
+    fills_line = False
     for line in geometry.lines_through[cell_of(move)]:
-        marks = [cells[cell - 1] for cell in line]
-        own, free = marks.count(mark), marks.count(EMPTY)
+        marks = [position.cells[cell - 1] for cell in line]
+        own = marks.count(mark)
+        free = marks.count(EMPTY)
         if own + free == len(line):
-            built += 1 << own
-            fills |= free == 1
+            built += 2**own
+            fills_line = fills_line or free == 1
         if not own:
-            spoilt += 1 << len(line) - free
-    if geometry.rule in ("anyline", "wild"):  # any open line is X's hope
-        return built - spoilt, move, fills
-    return (built + spoilt) * {"X": 1, "O": -1}[mark] * (geometry.rule != "crazy"), move, fills
+            spoilt += 2 ** (len(line) - free)
+    match rule_set_of(geometry).lines_favour:
+        case "their mark":
+            gain = _SIGNS[mark] * (built + spoilt)
+        case "X":
+            gain = built - spoilt
+        case "neither":
+            gain = 0
+    return _Candidate(move, gain, fills_line)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from ..geometry import DIRECTIONS
-from ..rules import EMPTY, Position, Seat, other
+from ..rules import EMPTY, Move, Position, Seat, other, rule_set_of
 from .base import Choice, Player
 
 SHAPES = {
@@ -11,60 +11,68 @@ SHAPES = {
     "_xxxx_": 7000,
     "_xxxx": 4000,
     "_xxx_": 3000,
-    **dict.fromkeys(("_x_xxx", "_xx_xx", "_xxx_x"), 2000),
+    "_x_xxx": 2000,
+    "_xx_xx": 2000,
+    "_xxx_x": 2000,
     "_xxx": 1500,
-    **dict.fromkeys(("_xx_x", "_x_xx"), 800),
+    "_xx_x": 800,
+    "_x_xx": 800,
     "_xx_": 200,
 }
 """Each may be read from either end. In one direction only the best counts."""
 REACH = 5
-
-
-@cache
-def _worth(ray: str, exact: bool) -> int:
-    """Of the best shape that has one of its marks in the middle of the ray."""
-    if exact and "xxxxxx" in ray:
-        return 0
-    return next(
-        (
-            worth
-            for shape, worth in SHAPES.items()
-            for form in (shape, shape[::-1])
-            for place, mark in enumerate(form)
-            if mark == "x" and ray.startswith(form, REACH - place)
-        ),
-        0,
-    )
+"""A ray is the cells up to this far to each side of a move, along one direction."""
 
 
 class Patterns(Player):
+    """Scores a cell by the shapes that it makes, times ``own``, and the shapes that it spoils."""
+
     def __init__(self, seed: int | str | None = None, *, own: float = 1.1) -> None:
         super().__init__(seed)
         self._own = own
 
     def think(self, position: Position, seconds: float | None) -> Choice:
-        seat = position.to_move
-        return self.best_of(
-            {
-                cell: round(
-                    self._own * _value(position, cell, seat) + _value(position, cell, other(seat)),
-                    6,
-                )
-                for cell in position.legal_cells()
-            }
-        )
+        scores: dict[Move, float] = {}
+        for cell in position.legal_cells():
+            made = _value(position, cell, position.to_move)
+            spoilt = _value(position, cell, other(position.to_move))
+            scores[cell] = round(self._own * made + spoilt, 6)
+        return self.best_of(scores)
 
 
 def _value(position: Position, cell: int, seat: Seat) -> int:
-    geometry, total, signs = position.geometry, 0, {seat: "x", EMPTY: "_"}
+    exact = rule_set_of(position.geometry).forbids_overline(position.geometry, seat)
+    return sum(_worth(_ray(position, cell, seat, *direction), exact) for direction in DIRECTIONS)
+
+
+def _ray(position: Position, cell: int, seat: Seat, down: int, across: int) -> str:
+    """With the seat's mark in the cell: ``x`` for its marks, ``_`` for empty, else ``#``."""
+    geometry = position.geometry
     row, column = geometry.place(cell)
-    exact = geometry.exact and not (geometry.rule == "renju" and seat == "O")
-    for down, across in DIRECTIONS:
-        cells = (
-            geometry.cell_at(row + n * down, column + n * across) for n in range(-REACH, REACH + 1)
-        )
-        ray = "".join(
-            "x" if c == cell else signs.get(position.at(c), "#") if c else "#" for c in cells
-        )
-        total += _worth(ray, exact)
-    return total
+    signs = {seat: "x", EMPTY: "_"}
+    ray = ""
+    for step in range(-REACH, REACH + 1):
+        there = geometry.cell_at(row + step * down, column + step * across)
+        if there == cell:
+            ray += "x"
+        elif there is None:
+            ray += "#"
+        else:
+            ray += signs.get(position.at(there), "#")
+    return ray
+
+
+@cache
+def _worth(ray: str, exact: bool) -> int:
+    """The worth of the best shape that has one of its marks in the middle of the ray."""
+    if exact and "xxxxxx" in ray:
+        return 0
+    for shape, worth in SHAPES.items():
+        if _covers_middle(shape, ray) or _covers_middle(shape[::-1], ray):
+            return worth
+    return 0
+
+
+def _covers_middle(shape: str, ray: str) -> bool:
+    own_places = [place for place, sign in enumerate(shape) if sign == "x"]
+    return any(ray.startswith(shape, REACH - place) for place in own_places)

@@ -10,18 +10,26 @@ import threading
 import time
 import weakref
 from contextlib import suppress
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
 import psutil
 
 from ..errors import IllegalMoveError, InputError, PlayerError
 from ..geometry import Geometry
-from ..rules import Position, other
+from ..rules import Position, rule_set_of
 from .base import Choice, Player
 
-SECONDS, GRACE, STARTING = 1, 1, 120
-"""A move's time if none is given; how late it may be; and how long an engine may take to start."""
+USUAL_SECONDS = 1
+"""A move's time, if none is given."""
+GRACE_SECONDS = 1
+"""How late a move may be, beyond half as much again as its time."""
+STARTING_SECONDS = 10
+"""How long an engine may take to start, besides one move's time."""
+UNREAD_SECONDS = 120
+"""After so long with a full queue of lines that nobody reads, an engine is no longer heard."""
+MAX_MEMORY = 350 * 2**20
+RENJU_RULE = 4
 
 
 def _end(process: psutil.Popen) -> None:
@@ -35,10 +43,14 @@ def _end(process: psutil.Popen) -> None:
 
 
 class Pbrain(Player):
+    """Starts the engine at its first move, and again whenever the game does not simply go on."""
+
     def __init__(self, path: str, geometry: Geometry) -> None:
         super().__init__()
         file = Path(path).expanduser()
-        self._name, self._geometry, self._process = path, geometry, None
+        self._name = path
+        self._geometry = geometry
+        self._process: psutil.Popen | None = None
         self._known: dict[int, str] = {}  # the marks that the running engine holds
         self._seat = ""
         if file.suffix.lower() == ".py" and file.is_file():
@@ -50,13 +62,13 @@ class Pbrain(Player):
 
     def think(self, position: Position, seconds: float | None) -> Choice:
         try:
-            return self._think(position, seconds or SECONDS)
+            return self._think(position, seconds or USUAL_SECONDS)
         except PlayerError:
             self.close()
             raise
 
     def _think(self, position: Position, seconds: float) -> Choice:
-        marks, geometry = position.marked(), self._geometry
+        marks = position.marked()
         added = [cell for cell in marks if cell not in self._known]
         follows = len(added) == 1 and self._known.items() < marks.items()
         if self._known and not (follows and self._seat == position.to_move):
@@ -68,27 +80,39 @@ class Pbrain(Player):
         if self._known:
             self._send(f"TURN {self._point(added[0])}")
         elif marks:
-            # Some engines take the stones for alternate moves, so the opponent's comes last.
-            own, theirs = (
-                [f"{self._point(c)},{n}" for c in marks if marks[c] == s]
-                for n, s in ((1, position.to_move), (2, other(position.to_move)))
-            )
-            self._send("BOARD", *[*filter(None, chain(*zip_longest(theirs, own)))][::-1], "DONE")
+            self._send("BOARD", *self._stones(position), "DONE")
         else:
             self._send("BEGIN")
-        said = self._await(r"-?\d{1,9} *, *-?\d{1,9}", 1.5 * seconds + GRACE)
+        said = self._await(r"-?\d{1,9} *, *-?\d{1,9}", 1.5 * seconds + GRACE_SECONDS)
         column, row = map(int, said.split(","))
+        cell = self._geometry.cell_at(row, column) or 0
         try:
-            after = position.play(cell := geometry.cell_at(row, column) or 0)
+            after = position.play(cell)
         except IllegalMoveError as error:
             raise PlayerError(
                 f"{self._name} played {said}, which is illegal ({error.reason})"
             ) from None
-        self._known, self._seat = after.marked(), position.to_move
+        self._known = after.marked()
+        self._seat = position.to_move
         return Choice(cell)
 
+    def _stones(self, position: Position) -> list[str]:
+        """Some engines take BOARD's stones for alternate moves, so the opponent's comes last."""
+        own = []
+        theirs = []
+        for cell, mark in position.marked().items():
+            if mark == position.to_move:
+                own.append(f"{self._point(cell)},1")
+            else:
+                theirs.append(f"{self._point(cell)},2")
+        last_first = []
+        for pair in zip_longest(theirs, own):
+            last_first += [stone for stone in pair if stone]
+        return last_first[::-1]
+
     def _point(self, cell: int) -> str:
-        return "{1},{0}".format(*self._geometry.place(cell))
+        row, column = self._geometry.place(cell)
+        return f"{column},{row}"
 
     def _start(self, seconds: float) -> None:
         try:
@@ -107,18 +131,18 @@ class Pbrain(Player):
         def listen() -> None:
             with io.TextIOWrapper(process.stdout, "latin-1") as text, suppress(queue.Full):
                 while line := text.readline(1000):
-                    lines.put(line, timeout=STARTING)
-                lines.put("", timeout=STARTING)
+                    lines.put(line, timeout=UNREAD_SECONDS)
+                lines.put("", timeout=UNREAD_SECONDS)
 
         threading.Thread(target=listen, daemon=True).start()
         geometry = self._geometry
-        square = geometry.rows == geometry.columns
-        self._send(
-            f"START {geometry.rows}" if square else f"RECTSTART {geometry.columns},{geometry.rows}"
-        )
-        self._await("OK", STARTING if "tribit" in self._command[-1] else 10 + seconds)
-        rule = 4 if geometry.rule == "renju" else int(geometry.exact)
-        self._send(f"INFO rule {rule}", "INFO timeout_match 0", "INFO max_memory 367001600")
+        if geometry.rows == geometry.columns:
+            self._send(f"START {geometry.rows}")
+        else:
+            self._send(f"RECTSTART {geometry.columns},{geometry.rows}")
+        self._await("OK", STARTING_SECONDS + seconds)
+        rule = RENJU_RULE if rule_set_of(geometry).has_fouls else int(geometry.exact)
+        self._send(f"INFO rule {rule}", "INFO timeout_match 0", f"INFO max_memory {MAX_MEMORY}")
 
     def _send(self, *lines: str) -> None:
         assert self._process
@@ -130,9 +154,11 @@ class Pbrain(Player):
         deadline = time.monotonic() + seconds
         with suppress(queue.Empty):
             while (left := deadline - time.monotonic()) > 0:
-                if not (line := self._lines.get(timeout=left)):
+                line = self._lines.get(timeout=left)
+                if not line:
                     raise PlayerError(f"{self._name} crashed, or ended")
-                if re.fullmatch(pattern, line := line.strip(), re.I):
+                line = line.strip()
+                if re.fullmatch(pattern, line, re.I):
                     return line
                 if line.upper().startswith("ERROR"):
                     raise PlayerError(f"{self._name} said {line!r:.100}")
@@ -144,4 +170,5 @@ class Pbrain(Player):
             with suppress(psutil.TimeoutExpired):
                 self._process.wait(0.2)
             self._stop()
-            self._process, self._known = None, {}
+            self._process = None
+            self._known = {}

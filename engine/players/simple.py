@@ -29,10 +29,12 @@ class RandomPlayer(Stranger):
     """Any legal move at all."""
 
     def think(self, position: Position, seconds: float | None) -> Choice:
-        while position.geometry.sparse:
-            if position.at(cell := self.rng.randint(1, position.geometry.cells)) == EMPTY:
+        if not position.geometry.sparse:
+            return super().think(position, seconds)
+        while True:
+            cell = self.rng.randint(1, position.geometry.cells)
+            if position.at(cell) == EMPTY:
                 return Choice(cell)
-        return super().think(position, seconds)
 
 
 class Reactive(Stranger):

@@ -1,45 +1,72 @@
 """Scores a player, given as its move in every position, against four of ours."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from ...engine import Position, make_player
-from ...engine.rules import SEATS, Move
+from ...engine import Choice, Geometry, Player, Position, make_player
+from ...engine.game_loop import GameLoop
+from ...engine.referee import EngineReferee
+from ...engine.rules import SEATS, Move, other
 from ..verdict import Finding
 
 OPPONENTS = "random", "novice", "pro", "perfect"
-GAMES, SHARE = 400, 0.95
-Mover = Callable[[Position], Move]
+GAMES = 400
+"""Against each opponent, half of them as X."""
+SHARE = 0.95
+"""An answer passes with this share of the points that ``perfect`` scores."""
 
 
 def positions() -> list[Position]:
-    """All in which there is a move to make, those with the fewest marks first."""
-    found, level = [], [Position.start()]
+    """All positions in which there is a move to make, those with the fewest marks first."""
+    found = []
+    level = [Position.start()]
     while level:
         found += level
-        after = (now.play(cell) for now in level for cell in now.legal_moves())
+        after = [now.play(cell) for now in level for cell in now.legal_moves()]
         level = [each for each in dict.fromkeys(after) if not each.over]
     return found
 
 
-def _ours(name: str) -> Mover:
-    player = make_player(name, seed=0)
-    return lambda position: player.choose(position).move
+class _Answer(Player):
+    """The student's player, as its move in every position."""
+
+    def __init__(self, moves: Mapping[Position, int]) -> None:
+        super().__init__()
+        self._moves = moves
+
+    def think(self, position: Position, seconds: float | None) -> Choice:
+        return Choice(self._moves[position])
 
 
-def _play(player: Mover, name: str) -> tuple[list[int], list[Move] | None]:
-    """Wins, draws and losses; and the shortest game that was lost."""
-    opponent, counts, lost = _ours(name), [0, 0, 0], []
+@dataclass
+class _Score:
+    wins: int = 0
+    draws: int = 0
+    lost_games: list[list[Move]] = field(default_factory=list)
+
+    @property
+    def points(self) -> int:
+        return 2 * self.wins + self.draws
+
+
+def _play(player: Player, opponent_name: str) -> _Score:
+    opponent = make_player(opponent_name, seed=0)
+    score = _Score()
     for game in range(GAMES):
-        seat, now, moves = SEATS[game % 2], Position.start(), []
-        while not now.over:
-            moves.append((player if now.to_move == seat else opponent)(now))
-            now = now.play(moves[-1])
-        counts[outcome := 0 if now.result == seat else 1 if now.result == "draw" else 2] += 1
-        lost += [moves] * (outcome == 2)
-    return counts, min(lost, key=len, default=None)
+        seat = SEATS[game % 2]
+        referee = EngineReferee(Geometry.parse("3x3"))
+        GameLoop(referee, {seat: player, other(seat): opponent}).run()
+        if referee.position.result == seat:
+            score.wins += 1
+        elif referee.position.result == "draw":
+            score.draws += 1
+        else:
+            score.lost_games.append(referee.moves)
+    return score
 
 
 def judge(moves: Mapping[str, object]) -> Finding:
+    """``moves`` has the answer's move for the cells of each of :func:`positions`."""
     table: dict[Position, int] = {}
     for now in positions():
         move = moves.get(now.cells)
@@ -49,21 +76,22 @@ def judge(moves: Mapping[str, object]) -> Finding:
             )
         table[now] = move
 
-    details, points, best, losses = ["against    wins  draws  losses"], 0, 0, []
+    details = ["against    wins  draws  losses"]
+    points = 0
+    best = 0
+    lost_games = []
     for name in OPPONENTS:
-        (wins, draws, lost), game = _play(table.__getitem__, name)
-        ideal, _ = _play(_ours("perfect"), name)
-        points, best = points + 2 * wins + draws, best + 2 * ideal[0] + ideal[1]
-        details.append(f"{name:<9}{wins:6}{draws:7}{lost:8}")
-        losses += [game] if game else []
-    if losses:
-        game = min(losses, key=len)
-        details.append(f"Its shortest loss, as {SEATS[len(game) % 2]}: {','.join(map(str, game))}")
+        score = _play(_Answer(table), name)
+        points += score.points
+        best += _play(make_player("perfect", seed=0), name).points
+        lost_games += score.lost_games
+        details.append(f"{name:<9}{score.wins:6}{score.draws:7}{len(score.lost_games):8}")
+    if lost_games:
+        shortest = min(lost_games, key=len)
+        loser = SEATS[len(shortest) % 2]
+        details.append(f"Its shortest loss, as {loser}: {','.join(map(str, shortest))}")
     needed = round(SHARE * best)
-    hint = ["Hint: Win if you can, block if you must, and then look for forks."] * (points < needed)
-    return Finding(
-        "opponent",
-        points >= needed,
-        f"{points} points; {needed} pass, and perfect scores {best}",
-        details + hint,
-    )
+    if points < needed:
+        details.append("Hint: Win if you can, block if you must, and then look for forks.")
+    summary = f"{points} points; {needed} pass, and perfect scores {best}"
+    return Finding("opponent", points >= needed, summary, details)

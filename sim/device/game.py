@@ -5,9 +5,10 @@ from functools import partial
 
 from ...engine.client import Client
 from ...engine.errors import DeviceError
+from ...engine.game_loop import Game, ScriptedGame
 from ...engine.players import HUMAN, Player, make_seats
 from ...engine.protocol import Report
-from ...engine.referee import Game, Turn, play_out
+from ...engine.referee import Turn
 from ...engine.rules import Move
 from .simulated import SimulatedDevice
 
@@ -43,4 +44,5 @@ def play_game(
     """
     seats = make_seats(x, o, device.geometry, seed)
     client = Client(device.line, device.geometry)
-    return play_out(client, seats, partial(enter_move, device, client), moves, seed, on_turn)
+    enter = partial(enter_move, device, client)
+    return ScriptedGame(client, seats, enter, moves, seed, on_turn).play()

@@ -4,11 +4,11 @@ import pytest
 
 from support.commands import as_json, tribit
 from tribit.engine import Geometry, Position
-from tribit.engine.games.about import SHOWCASE
+from tribit.engine.games.table import showcase
 from tribit.sim import SimulatedDevice, play_game
 
 slow = pytest.mark.slow
-GAMES = [game for game in SHOWCASE[3:] if Geometry.parse(game).in_hardware and game != "15x15k5"]
+GAMES = [game for game in showcase()[3:] if Geometry.parse(game).in_hardware and game != "15x15k5"]
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,8 @@ from tribit.engine import (
     parse_position,
 )
 from tribit.engine.counting import perft
-from tribit.engine.games.about import SHOWCASE
 from tribit.engine.games.renju import foul
+from tribit.engine.games.table import showcase
 from tribit.engine.geometry import FIELDS
 from tribit.engine.notation import replay
 
@@ -202,7 +202,7 @@ def test_when_no_line_is_left(moves, dead):
     assert after("3x3", moves).is_dead() == dead
 
 
-@pytest.mark.parametrize("game", SHOWCASE)
+@pytest.mark.parametrize("game", showcase())
 def test_every_game_through_the_commands(game):
     assert "X moves first" in tribit("games", game).out
     move = as_json("move", "--game", game)["move"]

@@ -7,7 +7,7 @@ import pytest
 
 from support.commands import as_json, assert_refused, tribit
 from tribit.engine import Geometry, Position, make_player, parse_moves, parse_position
-from tribit.engine.games.about import SHOWCASE
+from tribit.engine.games.table import showcase
 from tribit.engine.gomocup import Brain
 from tribit.engine.notation import replay
 from tribit.engine.players import suited
@@ -18,7 +18,7 @@ def after(game, moves):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", [*SHOWCASE, "40x40k5", "1x10001k4"])
+@pytest.mark.parametrize("game", [*showcase(), "40x40k5", "1x10001k4"])
 def test_every_player_plays_every_game_that_it_suits(game):
     for name in (
         set(suited(Geometry.parse(game))) - {"chip"} - ({"perfect"} if "4x4" in game else set())
