@@ -19,6 +19,7 @@ test-slow: .venv/all.done
 lint: .venv/all.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/pyright
 
 bench: .venv/all.done

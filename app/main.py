@@ -8,40 +8,18 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from .commands import (
-    boards,
-    build,
-    copy,
-    emulate,
-    explain,
-    export,
-    lab,
-    match,
-    move,
-    play,
-    replay,
-    sim,
-    solve,
-    verify,
-)
-from .commands.web import web
+from .commands.table import COMMANDS, GROUPS
 
 cli = typer.Typer(
     help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for panel, commands in {
-    "The simulated device": [sim.sim, play.play, web, emulate.emulate, export.export, copy.copy],
-    "Figures": [explain.explain, explain.wave],
-    "Evidence": [replay.replay],
-    "Boards": [boards.boards, build.build, build.flash, boards.doctor],
-    "Games and players": [move.games, move.move, move.legal, move.perft, solve.solve, match.match],
-}.items():
+for panel, commands in COMMANDS.items():
     for command in commands:
         cli.command(rich_help_panel=panel)(command)
-cli.add_typer(lab.lab, name="lab", rich_help_panel="Teaching")
-cli.add_typer(verify.verify, name="verify", rich_help_panel="Evidence")
+for name, (panel, group) in GROUPS.items():
+    cli.add_typer(group, name=name, rich_help_panel=panel)
 
 
 @cli.callback(invoke_without_command=True)
@@ -87,7 +65,8 @@ def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, typer.TyperException):
         return 2, error.format_message()
     if isinstance(error, OSError):
-        return 2, f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        return 2, message
 
     from ..boards.tools.result import BuildError
     from ..engine import DeviceError, InputError, PlayerError

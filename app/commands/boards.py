@@ -1,8 +1,8 @@
-"""``tribit boards`` and ``tribit doctor``"""
+"""``tribit boards``"""
 
 import textwrap
 
-from typer import Context, Exit
+from typer import Context
 
 from ..terminal.tables import print_table
 from .shared import board_options as wired
@@ -29,20 +29,24 @@ def boards(
     setup = wired.setup_from(context)
     pads = request_pads(setup, setup.new_platform())
     print(f"{setup.board.title}, {setup.timing.clock_hz / 1e6:g} MHz")
-    for title, on_header in ("On the board", False), ("Wire up", True):
-        rows = [
-            (link.label, "" if link.port == "segments" else pin_of(pad), link.purpose)
-            for link, pad in pads.items()
-            if link.purpose and bool(link.header_pin) == on_header
-        ]
-        if rows:
-            print()
-            print_table((title, "FPGA pin", "to" if on_header else "is"), rows)
+    on_board = []
+    on_header = []
+    for link, pad in pads.items():
+        if link.purpose:
+            pin = "" if link.port == "segments" else pin_of(pad)
+            rows = on_header if link.header_pin else on_board
+            rows.append((link.label, pin, link.purpose))
+    if on_board:
+        print()
+        print_table(("On the board", "FPGA pin", "is"), on_board)
+    if on_header:
+        print()
+        print_table(("Wire up", "FPGA pin", "to"), on_header)
     print()
     for line in advice(setup):
         print(textwrap.fill(line, 100))
-    spare = len(setup.board.header) - sum(bool(link.header_pin) for link in pads)
-    print(f"{spare} header pins are left.")
+    used = [link for link in pads if link.header_pin]
+    print(f"{len(setup.board.header) - len(used)} header pins are left.")
 
 
 def _list_boards() -> None:
@@ -59,20 +63,3 @@ def _list_boards() -> None:
         rows.append((name, setup.board.title, str(len(setup.board.header)), tools))
     print_table(("Name", "Board", "Spare pins", "Built with"), rows)
     print("\n`tribit boards NAME` shows what its lights and buttons do, and how to wire up more.")
-
-
-def doctor(context: Context, board: wired.AnyBoard = None) -> None:
-    """Check the tools, USB devices and permissions that boards need."""
-    from ...boards.tools.doctor import examine
-
-    findings = list(examine(None if board is None else wired.setup_from(context)))
-    for finding in findings:
-        mark = "ok" if finding.found else "FIX" if finding.needed else "--"
-        head = f"{mark:<4}{finding.subject}: "
-        print(
-            textwrap.fill(
-                head + finding.detail, 100, subsequent_indent=" " * 4, break_on_hyphens=False
-            )
-        )
-    if any(finding.needed and not finding.found for finding in findings):
-        raise Exit(1)

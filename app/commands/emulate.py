@@ -32,7 +32,8 @@ def emulate(
     from ...sim.device.emulator import open_port, serve
     from .shared.device import Recording, bench
 
-    geometry, recording = Geometry.parse(game), Recording(vcd, signals=signals, wires=wires)
+    geometry = Geometry.parse(game)
+    recording = Recording(vcd, signals=signals, wires=wires)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),

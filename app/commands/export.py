@@ -55,11 +55,12 @@ def export(
     if testbench and (raw or language == "rtlil"):
         raise InputError("--testbench goes with verilog or vhdl, and not with --raw")
     given = {"clock_hz": clock_hz, "baud": baud, "debounce_us": debounce_us}
-    adjusted = replace(Timing.named(timing), **{k: v for k, v in given.items() if v is not None})
+    changes = {name: value for name, value in given.items() if value is not None}
+    adjusted = replace(Timing.named(timing), **changes)
     if output.exists() and not output.is_dir():
         raise NotADirectoryError(f"{output} is a file, and -o takes a folder")
 
-    slow_start = " (the first time, Yosys needs about 20 s to get ready)" * raw
+    slow_start = " (the first time, Yosys needs about 20 s to get ready)" if raw else ""
     with working(lambda: f"Writing {language}{slow_start}"):
         chosen = choose_design(block, source, Circuit(game, adjusted, chip_player))
         if raw or language == "rtlil":
@@ -84,9 +85,11 @@ def _readable(chosen: "Chosen", language: str, testbench: bool) -> dict[str, str
     files = files_of(modules, language)
     if testbench:
         domain = chosen.design.the_domain()
-        game = domain and chosen.circuit and chosen.kind and in_a_game(chosen.circuit, chosen.kind)
-        steps, clock = steps_for(chosen.design, game), domain and domain.clock.name
-        files[f"{modules[-1].name}_tb{SUFFIXES[language]}"] = bench_text(
-            modules[-1], clock, steps, language
-        )
+        clock = domain.clock.name if domain else None
+        game = None
+        if domain and chosen.circuit and chosen.kind:
+            game = in_a_game(chosen.circuit, chosen.kind)
+        top = modules[-1]
+        steps = steps_for(chosen.design, game)
+        files[f"{top.name}_tb{SUFFIXES[language]}"] = bench_text(top, clock, steps, language)
     return files

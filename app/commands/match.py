@@ -4,6 +4,7 @@ import json
 import os
 import random
 from functools import partial
+from math import comb
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,7 +18,11 @@ if TYPE_CHECKING:
     from ...engine.rules import Move
     from ...engine.tournament import Played
 
-MAX_PLAYERS, MAX_GAMES, MAX_BYTES = 40, 200_000, 1_000_000
+MAX_PLAYERS = 40
+MAX_GAMES = 200_000
+MAX_BYTES = 1_000_000
+MAX_JOBS = 60
+"""Windows waits on no more processes than this at once."""
 
 
 def match(
@@ -36,7 +41,7 @@ def match(
     ] = None,
     seed: opt.Seed = 0,
     jobs: Annotated[
-        int | None, Option(min=1, max=60, help="Games at a time. Default: one a core.")
+        int | None, Option(min=1, max=MAX_JOBS, help="Games at a time. Default: one a core.")
     ] = None,
     csv: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write every game.")] = None,
     as_json: opt.Json = False,
@@ -47,11 +52,8 @@ def match(
     from ...engine import Geometry, InputError, tournament
     from .shared.players import make_program
 
-    geometry, rng = Geometry.parse(game), random.Random(seed)
-    if (
-        not 2 <= len(players) <= MAX_PLAYERS
-        or games * len(players) * (len(players) - 1) > 2 * MAX_GAMES
-    ):
+    geometry = Geometry.parse(game)
+    if not 2 <= len(players) <= MAX_PLAYERS or games * comb(len(players), 2) > MAX_GAMES:
         raise InputError(
             f"a match takes from 2 to {MAX_PLAYERS} players, and up to {MAX_GAMES:,} games"
         )
@@ -61,14 +63,15 @@ def match(
         csv.open("a").close()  # fails now, and not after the last game
     for name in players:
         make_program(name, geometry, 0).close()
-    starts = (
-        _read_openings(openings, geometry)
-        if openings
-        else [tournament.random_opening(geometry, opening, rng) for _ in range(0, games, 2)]
-    )
+    if openings:
+        starts = _read_openings(openings, geometry)
+    else:
+        rng = random.Random(seed)
+        starts = [tournament.random_opening(geometry, opening, rng) for _ in range(0, games, 2)]
     pairings = tournament.pairings(len(players), games, starts, seed)
-    play, played = partial(tournament.play, geometry, players, seconds, make_program), []
-    jobs = min(jobs or os.cpu_count() or 1, len(pairings), 60)
+    play = partial(tournament.play, geometry, players, seconds, make_program)
+    played = []
+    jobs = min(jobs or os.cpu_count() or 1, len(pairings), MAX_JOBS)
     try:
         with (
             multiprocessing.get_context("spawn").Pool(jobs, _ignore_interrupts) as pool,
@@ -119,70 +122,66 @@ def _write_csv(file: Path, geometry: "Geometry", names: list[str], played: "list
     from ...engine.notation import spell_moves
     from ...explain.spreadsheet import csv_bytes
 
-    rows = (
-        [
-            n,
-            names[g.pairing.x],
-            names[g.pairing.o],
-            g.result,
-            g.points(g.pairing.x),
-            g.points(g.pairing.o),
-            g.forfeit,
-            spell_moves(g.moves, geometry).replace(",", " "),
-        ]
-        for n, g in enumerate(played, 1)
-    )
-    file.write_bytes(
-        csv_bytes([["game", "x", "o", "result", "x_points", "o_points", "forfeit", "moves"], *rows])
-    )
+    rows: list[list[object]] = [
+        ["game", "x", "o", "result", "x_points", "o_points", "forfeit", "moves"]
+    ]
+    for number, game in enumerate(played, 1):
+        x = game.pairing.x
+        o = game.pairing.o
+        points = game.points(x), game.points(o)
+        moves = spell_moves(game.moves, geometry).replace(",", " ")
+        rows.append([number, names[x], names[o], game.result, *points, game.forfeit, moves])
+    file.write_bytes(csv_bytes(rows))
 
 
 def _standings(names: list[str], played: "list[Played]") -> list[dict[str, Any]]:
     from ...engine.tournament import standings
 
-    figures, rows = standings(played, len(names)), []
-    for player, name in enumerate(names):
-        own = [game for game in played if player in (game.pairing.x, game.pairing.o)]
-        points = [game.points(player) for game in own]
-        against = [0] * len(names)
-        for game, won in zip(own, points, strict=True):
-            against[game.pairing.x + game.pairing.o - player] += won
-        rows.append(
-            {
-                "player": name,
-                "points": sum(points),
-                "wins": points.count(2),
-                "draws": points.count(1),
-                "losses": points.count(0),
-            }
-            | {"forfeits": sum(bool(game.forfeit) and not game.points(player) for game in own)}
-            | {"against": [None if n == player else won for n, won in enumerate(against)]}
-            | {key: round(float(values[player, 0]), 4) for key, values in figures.items()}
-            | {
-                f"{key}_interval": values[player, 1:].round(4).tolist()
-                for key, values in figures.items()
-            }
-        )
+    figures = standings(played, len(names))
+    rows = []
+    for player in range(len(names)):
+        row = _record(player, names, played)
+        for key, values in figures.items():
+            row[key] = round(float(values[player, 0]), 4)
+        for key, values in figures.items():
+            row[f"{key}_interval"] = values[player, 1:].round(4).tolist()
+        rows.append(row)
     return rows
 
 
+def _record(player: int, names: list[str], played: "list[Played]") -> dict[str, Any]:
+    own = [game for game in played if player in (game.pairing.x, game.pairing.o)]
+    points = [game.points(player) for game in own]
+    forfeits = [game for game in own if game.forfeit and game.points(player) == 0]
+    against: list[Any] = [0] * len(names)
+    against[player] = None
+    for game in own:
+        opponent = game.pairing.o if player == game.pairing.x else game.pairing.x
+        against[opponent] += game.points(player)
+    return {
+        "player": names[player],
+        "points": sum(points),
+        "wins": points.count(2),
+        "draws": points.count(1),
+        "losses": points.count(0),
+        "forfeits": len(forfeits),
+        "against": against,
+    }
+
+
 def _show(rows: list[dict[str, Any]]) -> None:
+    """A cross table, with the best player first."""
     from ..terminal.tables import print_table
 
-    order = sorted(range(len(rows)), key=lambda n: -rows[n]["points"])
-    places = [str(place + 1) for place in range(len(rows))]
-    print_table(
-        ["", "player", *places, "points", "won", "drawn", "lost", "share (95%)", "rating (95%)"],
-        (
-            [
-                place,
-                row["player"],
-                *("-" if row["against"][n] is None else row["against"][n] for n in order),
-                *(row[key] for key in ("points", "wins", "draws", "losses")),
-                "{:.1%} ({:.0%} to {:.0%})".format(row["share"], *row["share_interval"]),
-                "{:+.0f} ({:+.0f} to {:+.0f})".format(row["rating"], *row["rating_interval"]),
-            ]
-            for place, row in zip(places, (rows[n] for n in order), strict=True)
-        ),
-        2,
-    )
+    ranking = sorted(range(len(rows)), key=lambda player: -rows[player]["points"])
+    lines = []
+    for place, player in enumerate(ranking, 1):
+        row = rows[player]
+        against = ["-" if other == player else row["against"][other] for other in ranking]
+        totals = [row[key] for key in ("points", "wins", "draws", "losses")]
+        share = "{:.1%} ({:.0%} to {:.0%})".format(row["share"], *row["share_interval"])
+        rating = "{:+.0f} ({:+.0f} to {:+.0f})".format(row["rating"], *row["rating_interval"])
+        lines.append([place, row["player"], *against, *totals, share, rating])
+    places = [str(place) for place in range(1, len(rows) + 1)]
+    figures = ["points", "won", "drawn", "lost", "share (95%)", "rating (95%)"]
+    print_table(["", "player", *places, *figures], lines, numbers_from=2)

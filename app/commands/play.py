@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from ..terminal.progress import notice, working
 from .shared import options as opt
 
 if TYPE_CHECKING:
-    from ...engine import Geometry, SerialPipe
+    from ...engine import Geometry
+    from ...engine.saved import Saved
 
 SERIES = "A series, and saving"
 
@@ -68,20 +68,17 @@ def play(
 ) -> None:
     """Play in the terminal, on the simulated device or a real one."""
     from ...engine import Client, Geometry, InputError, saved
-    from ...engine.players import CHIP, HUMAN, usual
+    from ...engine.players import CHIP
     from ...engine.referee import EngineReferee
-    from ..terminal.game import Table
+    from ..terminal.game import TerminalGame
     from ..terminal.series import Series
     from ..terminal.typing_in import typed_lines, typed_lines_or_keys
+    from .shared.ports import open_port
 
     asked = Geometry.parse(game) if game else None
     kept = saved.load(resume, asked) if resume else None
     asked = kept.geometry if kept else asked
-    called = (
-        [name.strip() for name in re.split("[,;]", names)] if names else kept.names if kept else []
-    )
-    if called and (len(called) != 2 or not all(called)):
-        raise InputError("--names takes two names, with a comma between")
+    called = _names(names, kept)
     if save and save.exists() and not (resume and save.samefile(resume)):
         raise InputError(f"{save} exists already: add --resume {save}, or choose another name")
     simulated = use or copy or vcd or clock or signals or wires or view
@@ -91,57 +88,65 @@ def play(
         raise InputError("--baud sets the speed of a --port, and there is none")
 
     with ExitStack() as stack:
-        client = (
-            None
-            if port is None
-            else Client(stack.enter_context(open_port(port, baud, asked)), asked)
-        )
-        geometry = client.position.geometry if client else asked or Geometry.parse("3x3")
+        client = None
+        geometry = asked or Geometry.parse("3x3")
+        if port is not None:
+            client = Client(stack.enter_context(open_port(port, baud, asked)), asked)
+            geometry = client.position.geometry
         if asked and geometry != asked:
             raise InputError(f"the device on {port} plays {geometry.name}, not {asked.name}")
         if save:
             saved.check_format(save, geometry)
-        players = kept.players if kept and kept.players else [HUMAN, usual(geometry)]
-        for flag, given, player in zip(("--x", "--o"), (x, o), players, strict=True):
-            if not given and re.search(r"(?i)^\s*pbrain:|\.py\s*$", player):
-                raise InputError(
-                    f"a saved game starts no program: to play on with {player!r}, give it as {flag}"
-                )
-        series = Series(geometry, [x or players[0], o or players[1]], called, seed, seconds)
+        series = Series(geometry, _players(x, o, kept, geometry), called, seed, seconds)
         stack.enter_context(closing(series))
-        series.score = kept.score if kept else series.score
+        if kept:
+            series.score = kept.score
 
-        inputs = typed_lines_or_keys(client) if client else typed_lines()
-        if client or not geometry.in_hardware:
-            referee = client or EngineReferee(geometry)
+        if client:
+            referee = client
             enter = referee.move
-            if not client:
-                opt.engine_referees(geometry, bool(simulated))
+        elif not geometry.in_hardware:
+            opt.engine_referees(geometry, bool(simulated))
+            referee = EngineReferee(geometry)
+            enter = referee.move
         else:
             from ...sim.device.game import enter_move
             from .shared.device import Recording, bench
 
-            recording, chip = (
-                Recording(vcd, clock, signals, wires, view),
-                CHIP in series.seats.values(),
-            )
+            recording = Recording(vcd, clock, signals, wires, view)
+            chip = CHIP in series.seats.values()
             device = stack.enter_context(
                 bench(geometry, timing, backend, opt.uses(use, copy), seed, recording, chip)
             )
             referee = Client(device.line, geometry)
             enter = partial(enter_move, device, referee)
-        Table(referee, series, enter, inputs, scores, save).play(
-            kept.moves if kept else None, games
-        )
+        inputs = typed_lines_or_keys(client) if client else typed_lines()
+        terminal = TerminalGame(referee, series, enter, inputs, scores, save)
+        terminal.play(kept.moves if kept else None, games)
 
 
-def open_port(port: str, baud: int | None, game: "Geometry | None") -> "SerialPipe":
-    from ...engine import SerialPipe
+def _names(given: str | None, kept: "Saved | None") -> list[str]:
+    from ...engine import InputError
 
-    if port.strip().lower() == "auto":
-        from ...boards.tools.ports import find_port
+    names = kept.names if kept else []
+    if given:
+        names = [name.strip() for name in re.split("[,;]", given)]
+    if names and (len(names) != 2 or not all(names)):
+        raise InputError("--names takes two names, with a comma between")
+    return names
 
-        with working(lambda: "Looking for a board"):
-            port = find_port(baud or 115_200, game)
-        notice(f"Found a board on {port}.")
-    return SerialPipe(port, baud or 115_200)
+
+def _players(x: str | None, o: str | None, kept: "Saved | None", geometry: "Geometry") -> list[str]:
+    """Those given; else those of the saved game, unless that would run a program that it names."""
+    from ...engine import InputError
+    from ...engine.players import HUMAN, usual
+
+    defaults = kept.players if kept and kept.players else [HUMAN, usual(geometry)]
+    players = []
+    for flag, given, default in zip(("--x", "--o"), (x, o), defaults, strict=True):
+        if not given and re.search(r"(?i)^\s*pbrain:|\.py\s*$", default):
+            raise InputError(
+                f"a saved game starts no program: to play on with {default!r}, give it as {flag}"
+            )
+        players.append(given or default)
+    return players

@@ -15,7 +15,7 @@ def replay(
     channel: Annotated[
         str | None, Option(metavar="NAME", help="Needed if the file has several.")
     ] = None,
-    baud: Annotated[int, Option(metavar="N", help="The line's speed.")] = 115_200,
+    baud: Annotated[int, Option(metavar="N", help="The line's speed.")] = opt.USUAL_BAUD,
     samplerate: Annotated[
         str | None, Option(metavar="HZ", help="For a CSV file that does not say, as in 2MHz.")
     ] = None,
@@ -40,7 +40,8 @@ def replay(
     with working(lambda: f"Replaying: {len(bench.received.data):,} bytes so far"):
         received = bench.run(levels, vcd)
 
-    data, errors = received.data, received.framing_errors
+    data = received.data
+    errors = received.framing_errors
     if as_json:
         print(json.dumps({"bytes": data.hex(), "framing_errors": errors}))
     else:

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import ExitStack, redirect_stdout
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -11,7 +12,7 @@ from ..terminal.progress import notice, working
 from .shared import options as opt
 
 if TYPE_CHECKING:
-    from ...sim import Game, SimulatedDevice, Turn
+    from ...sim import Game, SimulatedDevice, Simulation, Turn
 
 
 def sim(
@@ -40,11 +41,12 @@ def sim(
     A human seat presses its console's keys. A program sends its moves over the serial line.
     """
     from ...engine import Geometry, InputError, Player, parse_moves
+    from ...engine.game_loop import ScriptedGame
     from ...engine.notation import spell_moves
     from ...engine.players import CHIP, HUMAN, make_seats, usual
     from ...engine.protocol import check_cell
-    from ...engine.referee import EngineReferee, play_out
-    from ..terminal.field import ending, show_field
+    from ...engine.referee import EngineReferee
+    from ...engine.rules import rule_set_of
 
     geometry = Geometry.parse(game)
     names = {"X": x, "O": o or usual(geometry)}
@@ -52,65 +54,78 @@ def sim(
     presses = None if moves is None else parse_moves(moves, geometry)
     if presses and HUMAN not in seats.values():
         raise InputError("--moves are the human seats' presses, and neither seat is human")
-    unused, answer, simulation = iter(presses or ()), sys.stdout, None
-    listed = None if presses is None else unused
+    unused = iter(presses or ())
+    script = None if presses is None else unused
+    standard_output = sys.stdout
+    simulation = None
 
     with ExitStack() as stack:
         for occupant in seats.values():
             if isinstance(occupant, Player):
                 stack.callback(occupant.close)
-        # With --json, whatever else is printed, by users' blocks too, goes to standard error.
-        stack.enter_context(redirect_stdout(sys.stderr if as_json else answer))
+        if as_json:  # whatever else is printed, by users' blocks too, goes to standard error
+            stack.enter_context(redirect_stdout(sys.stderr))
         if geometry.in_hardware:
             from ...sim import play_game
             from .shared.device import Recording, bench
 
             for press in presses or ():
                 check_cell(press)
-            recording, chip = Recording(vcd, clock, signals, wires, view), CHIP in seats.values()
+            recording = Recording(vcd, clock, signals, wires, view)
+            chip = CHIP in seats.values()
             device = stack.enter_context(
                 bench(geometry, timing, backend, opt.uses(use, copy), seed, recording, chip)
             )
-            simulation = running = device.simulation
+            simulation = device.simulation
+            narrate = None
             if not as_json:
                 _introduce(device)
-            with working(lambda: f"Simulating: cycle {running.cycle:,}"):
-                narrate = None if as_json else lambda turn: _narrate(device, turn, names[turn.seat])
+                narrate = partial(_narrate, device, names)
+            with working(lambda: f"Simulating: cycle {device.simulation.cycle:,}"):
                 played = play_game(
-                    device, seats["X"], seats["O"], moves=listed, seed=seed, on_turn=narrate
+                    device, seats["X"], seats["O"], moves=script, seed=seed, on_turn=narrate
                 )
         else:
-            opt.engine_referees(
-                geometry, bool(use or copy or vcd or clock or signals or wires or view)
-            )
+            needs_device = use or copy or vcd or clock or signals or wires or view
+            opt.engine_referees(geometry, bool(needs_device))
             referee = EngineReferee(geometry)
+            tell = None if as_json else _tell
             with working(lambda: f"Playing: move {len(referee.moves) + 1}"):
-                played = play_out(
-                    referee, seats, referee.move, listed, seed, None if as_json else _tell
-                )
+                played = ScriptedGame(referee, seats, referee.move, script, seed, tell).play()
         if as_json:
-            print(json.dumps(_summary(played, simulation and simulation.cycle)), file=answer)
+            print(json.dumps(_summary(played, simulation)), file=standard_output)
         else:
-            show_field(played.position)
-            print(ending(played.position, played.moves))
-            if simulation:
-                print(f"{simulation.cycle:,} clock cycles, {simulation.time_ns / 1e6:,.1f} ms.")
-            sys.stdout.flush()
-        if left := spell_moves([*unused], geometry):
+            _show_end(played, simulation)
+        if left := spell_moves(list(unused), geometry):
             notice(f"The game ended before these presses: {left}")
-        if simulation and not geometry.ultimate:
+        if simulation and rule_set_of(geometry).marks_tell_all:
             _compare_with_rules(played)
+
+
+def _show_end(game: "Game", simulation: "Simulation | None") -> None:
+    from ..terminal.field import ending, show_field
+
+    show_field(game.position)
+    print(ending(game.position, game.moves))
+    if simulation:
+        print(f"{simulation.cycle:,} clock cycles, {simulation.time_ns / 1e6:,.1f} ms.")
+    sys.stdout.flush()
+
+
+def _refusal(turn: "Turn") -> str:
+    from ...engine.notation import spell_refusal
+
+    report = turn.report
+    if not report.reason:
+        return ""
+    return f"  refused: {spell_refusal(turn.cell, report.reason, report.position)}"
 
 
 def _tell(turn: "Turn") -> None:
     from ...engine.notation import spell_move
-    from ..terminal.field import refusal
 
-    report = turn.report
-    refused = f"  refused: {refusal(turn.cell, report.reason, report.position)}" * bool(
-        report.reason
-    )
-    print(f"{turn.seat} {spell_move(turn.cell, report.position.geometry)}{refused}", flush=True)
+    move = spell_move(turn.cell, turn.report.position.geometry)
+    print(f"{turn.seat} {move}{_refusal(turn)}", flush=True)
 
 
 def _introduce(device: "SimulatedDevice") -> None:
@@ -119,39 +134,38 @@ def _introduce(device: "SimulatedDevice") -> None:
     print(f"{'time':>12}  {'move':<5} {'sent by':<22} the device's report")
 
 
-def _narrate(device: "SimulatedDevice", turn: "Turn", player: str) -> None:
-    from ..terminal.field import refusal
-
+def _narrate(device: "SimulatedDevice", names: dict[str, str], turn: "Turn") -> None:
     report = turn.report
-    ways = {"K": f"key on console {turn.seat}", "C": "the on-chip player"}
-    way = ways.get(report.source, f"{player}, serial line")
+    senders = {
+        "K": f"key on console {turn.seat}",
+        "C": "the on-chip player",
+        "H": f"{names[turn.seat]}, serial line",
+    }
     line = report.line if len(report.line) <= 32 else f"{report.line[:14]} ~ {report.line[-14:]}"
-    if report.reason:
-        line += f"  refused: {refusal(turn.cell, report.reason, report.position)}"
     time = f"{device.simulation.time_ns / 1e6:,.1f} ms"
-    print(f"{time:>12}  {turn.seat}{turn.cell:<4} {way:<22} {line}", flush=True)
+    move = f"{turn.seat}{turn.cell:<4}"
+    print(f"{time:>12}  {move} {senders[report.source]:<22} {line}{_refusal(turn)}", flush=True)
 
 
-def _summary(game: "Game", cycles: int | None) -> dict[str, object]:
+def _summary(game: "Game", simulation: "Simulation | None") -> dict[str, object]:
     from ...engine.notation import spell_move
 
     geometry = game.position.geometry
-    return {
+    refused = [
+        {"seat": turn.seat, "cell": spell_move(turn.cell, geometry), "reason": turn.report.reason}
+        for turn in game.turns
+        if turn.report.reason
+    ]
+    summary: dict[str, object] = {
         "game": geometry.name,
         "moves": [spell_move(move, geometry) for move in game.moves],
-        "refused": [
-            {
-                "seat": turn.seat,
-                "cell": spell_move(turn.cell, geometry),
-                "reason": turn.report.reason,
-            }
-            for turn in game.turns
-            if turn.report.reason
-        ],
-        **({} if geometry.sparse else {"board": game.position.cells}),
-        "result": game.position.result,
-        "cycles": cycles,
+        "refused": refused,
     }
+    if not geometry.sparse:
+        summary["board"] = game.position.cells
+    summary["result"] = game.position.result
+    summary["cycles"] = simulation.cycle if simulation else None
+    return summary
 
 
 def _compare_with_rules(game: "Game") -> None:
@@ -159,5 +173,6 @@ def _compare_with_rules(game: "Game") -> None:
     from ...engine.rules import results_of
 
     position = game.position
-    if position.result not in (expected := results_of(position.geometry, position.cells)):
+    expected = results_of(position.geometry, position.cells)
+    if position.result not in expected:
         notice(f"The device's result is {position.result!r}, where the rules give {expected[0]!r}.")

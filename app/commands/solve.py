@@ -13,8 +13,10 @@ from .shared import options as opt
 if TYPE_CHECKING:
     from ...engine import Position
 
-ALWAYS_COUNTED, MAX_COUNTED, MAX_IN_TREE = 9, 12, 10
-"""In free cells."""
+ALWAYS_COUNTED = 9
+MAX_COUNTED = 12
+MAX_IN_TREE = 10
+"""These three are numbers of free cells."""
 RESULTS = "X", "O", "draw"
 
 
@@ -40,32 +42,26 @@ def solve(
 ) -> None:
     """The value and best moves of a small game or position, and its exact figures."""
     from ...engine import InputError
-    from ...engine.players.perfect import most_free_cells
+    from ...engine.players.perfect import max_free_cells
+    from ...engine.rules import rule_set_of
     from .shared.positions import position_from
 
     now = position_from(game, moves, position, to_move)
-    free = (now.geometry.cells - len(now.marked())) * (not now.over)
+    free = 0 if now.over else now.geometry.cells - len(now.marked())
     if (x is None) != (o is None):
         raise InputError("the chances need both players: give --x and --o")
     if output and not (tree and output.suffix.lower() in (".svg", ".png")):
         raise InputError("-o takes the name of an .svg or .png file, and goes with --tree")
-    limits = {
-        "solve": most_free_cells(now.geometry),
-        "count": MAX_COUNTED if count or x else 400,
-        "draw": MAX_IN_TREE if tree else 400,
-    }
-    for task, most in limits.items():
-        if free > most:
-            raise InputError(
-                f"{free:,} free cells are out of reach: the most that it can {task} here is {most}"
-            )
+    _check_reach(free, "solve", max_free_cells(now.geometry))
+    if count or x:
+        _check_reach(free, "count", MAX_COUNTED)
+    if tree:
+        _check_reach(free, "draw", MAX_IN_TREE)
 
     with working(lambda: "Solving"):
         answer = _value(now, seconds)
-    countable = (
-        now.geometry.rule != "renju" and not now.geometry.ultimate and not now.geometry.sparse
-    )
-    if count or (countable and 0 < free <= ALWAYS_COUNTED and not (tree or x)):
+    is_quick_to_count = rule_set_of(now.geometry).is_countable and 0 < free <= ALWAYS_COUNTED
+    if count or (is_quick_to_count and not tree and not x):
         answer |= _counts(now)
     if x and o:
         answer["chances"] = _chances(now, x, o)
@@ -76,6 +72,15 @@ def solve(
     print(json.dumps(answer) if as_json else "\n".join(_in_words(answer)))
 
 
+def _check_reach(free: int, task: str, limit: int) -> None:
+    from ...engine import InputError
+
+    if free > limit:
+        raise InputError(
+            f"{free:,} free cells are out of reach: the most that it can {task} here is {limit}"
+        )
+
+
 def _value(now: "Position", seconds: float | None) -> dict[str, Any]:
     from ...engine.players.perfect import Perfect
     from ...engine.rules import other
@@ -83,49 +88,51 @@ def _value(now: "Position", seconds: float | None) -> dict[str, Any]:
     if now.over or not now.legal_moves():
         return {"value": now.result, "to_move": now.to_move, "best": [], "values": {}}
     choice = Perfect(now.geometry).choose(now, seconds)
-    scores = choice.scores or {}
-    values = {
-        move: now.to_move if s > 0 else other(now.to_move) if s < 0 else "draw"
-        for move, s in scores.items()
-    }
+    values = {}
+    for move, score in (choice.scores or {}).items():
+        winner = now.to_move if score > 0 else other(now.to_move)
+        values[move] = winner if score else "draw"
     value = values[choice.move]
     best = [move for move in values if values[move] == value]
     return {
         "value": value,
         "to_move": now.to_move,
         "best": best,
-        "quickest": [*choice.among],
+        "quickest": list(choice.among),
         "values": values,
     }
 
 
 def _counts(now: "Position") -> dict[str, Any]:
-    from ...engine.counting import census, symmetries
+    from ...engine.counting import symmetries
 
-    tally, found = Tally(), []
-    for group in [], symmetries(now.geometry):
-        with working(lambda: f"Counting: {tally.count:,} positions"):
-            each = census(now, group, tally.set)
-        found.append(
-            {
-                "games": each.games.total(),
-                "results": {end: each.games[end] for end in RESULTS},
-                "lengths": dict(sorted(each.lengths.items())),
-                "nodes": each.nodes,
-                "positions": each.positions,
-                "moves": each.moves,
-                "final_positions": each.finals.total(),
-                "final_results": {end: each.finals[end] for end in RESULTS},
-            }
-        )
+    counts = _census(now, [])
     choices = {
         "move": len(now.legal_moves()) or 1,
-        "position": found[0]["positions"],
-        "game": found[0]["games"],
+        "position": counts["positions"],
+        "game": counts["games"],
     }
-    return found[0] | {
-        "up_to_symmetry": found[1],
-        "bits": {name: log2(n) for name, n in choices.items()},
+    return counts | {
+        "up_to_symmetry": _census(now, symmetries(now.geometry)),
+        "bits": {name: log2(number) for name, number in choices.items()},
+    }
+
+
+def _census(now: "Position", group: list[tuple[int, ...]]) -> dict[str, Any]:
+    from ...engine.counting import census
+
+    tally = Tally()
+    with working(lambda: f"Counting: {tally.count:,} positions"):
+        found = census(now, group, tally.set)
+    return {
+        "games": found.games.total(),
+        "results": {end: found.games[end] for end in RESULTS},
+        "lengths": dict(sorted(found.lengths.items())),
+        "nodes": found.nodes,
+        "positions": found.positions,
+        "moves": found.moves,
+        "final_positions": found.finals.total(),
+        "final_results": {end: found.finals[end] for end in RESULTS},
     }
 
 
@@ -134,46 +141,50 @@ def _chances(now: "Position", x: str, o: str) -> dict[str, float]:
     from .shared.players import make_program
 
     with working(lambda: "Working out the chances"):
-        players = make_program(x, now.geometry, 0), make_program(o, now.geometry, 0)
-        exact = chances(now, {"X": players[0], "O": players[1]}, {"X": x, "O": o})
+        x_player = make_program(x, now.geometry, 0)
+        o_player = make_program(o, now.geometry, 0)
+        exact = chances(now, {"X": x_player, "O": o_player}, {"X": x, "O": o})
     return {end: float(chance) for end, chance in exact.items()}
 
 
 def _in_words(answer: dict[str, Any]) -> list[str]:
-    def listed(moves: list[object]) -> str:
-        return ", ".join(map(str, moves))
-
-    def split(counts: dict[Any, int]) -> str:
-        return ", ".join(f"{key}: {n:,}" for key, n in counts.items())
-
-    ending = "a draw" if answer["value"] == "draw" else f"a win for {answer['value']}"
-    lines = [
-        f"With best play it is {ending}." if answer["best"] else f"The game is over: {ending}."
-    ]
-    if answer["best"]:
-        lines.append(f"Best moves for {answer['to_move']}: {listed(answer['best'])}")
-    if answer.get("quickest", []) != answer["best"]:
-        aim = "win soonest" if answer["value"] == answer["to_move"] else "hold out longest"
-        lines.append(f"Those that {aim}: {listed(answer['quickest'])}")
-    for title, each in ("In all", answer), ("Up to symmetry", answer.get("up_to_symmetry", {})):
-        if "games" in each:
-            lines += [
-                f"\n{title}:",
-                f"  {each['games']:,} games ({split(each['results'])})",
-                f"  by length, {split(each['lengths'])}",
-                (
-                    f"  {each['positions']:,} positions, with {each['moves']:,} moves between "
-                    f"them, in a tree of {each['nodes']:,} nodes"
-                ),
-                f"  {each['final_positions']:,} final positions ({split(each['final_results'])})",
-            ]
-    if "bits" in answer:
-        lines.append(
-            "\nBits to name one of equally likely choices: "
-            + ", ".join(f"a {k} {v:.2f}" for k, v in answer["bits"].items())
-        )
+    lines = _value_in_words(answer)
+    if "games" in answer:
+        lines += _counts_in_words("In all", answer)
+        lines += _counts_in_words("Up to symmetry", answer["up_to_symmetry"])
+        bits = ", ".join(f"a {name} {bits:.2f}" for name, bits in answer["bits"].items())
+        lines.append(f"\nBits to name one of equally likely choices: {bits}")
     if "chances" in answer:
-        lines.append(
-            "Exact chances: " + ", ".join(f"{end} {p:.2%}" for end, p in answer["chances"].items())
-        )
-    return [*lines, *answer.get("tree", [])]
+        chances = ", ".join(f"{end} {chance:.2%}" for end, chance in answer["chances"].items())
+        lines.append(f"Exact chances: {chances}")
+    return lines + answer.get("tree", [])
+
+
+def _value_in_words(answer: dict[str, Any]) -> list[str]:
+    ending = "a draw" if answer["value"] == "draw" else f"a win for {answer['value']}"
+    if not answer["best"]:
+        return [f"The game is over: {ending}."]
+    lines = [
+        f"With best play it is {ending}.",
+        f"Best moves for {answer['to_move']}: {', '.join(map(str, answer['best']))}",
+    ]
+    if answer["quickest"] != answer["best"]:
+        aim = "win soonest" if answer["value"] == answer["to_move"] else "hold out longest"
+        lines.append(f"Those that {aim}: {', '.join(map(str, answer['quickest']))}")
+    return lines
+
+
+def _counts_in_words(title: str, counts: dict[str, Any]) -> list[str]:
+    def split(name: str) -> str:
+        return ", ".join(f"{key}: {number:,}" for key, number in counts[name].items())
+
+    return [
+        f"\n{title}:",
+        f"  {counts['games']:,} games ({split('results')})",
+        f"  by length, {split('lengths')}",
+        (
+            f"  {counts['positions']:,} positions, with {counts['moves']:,} moves between "
+            f"them, in a tree of {counts['nodes']:,} nodes"
+        ),
+        f"  {counts['final_positions']:,} final positions ({split('final_results')})",
+    ]

@@ -64,16 +64,15 @@ def web(
 
     from ..web.server import listen_on, serve
     from ..web.setup import Setup
-    from .play import open_port
+    from .shared.ports import open_port
 
     asked = Geometry.parse(game) if game else None
+    hunter = (student or "") if hunt else None
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         socket = stack.enter_context(listen_on(listen, USUAL_PORT))
         pipe = None if port is None else stack.enter_context(open_port(port, baud, asked))
         with working(lambda: "Building the device"):
-            setup = Setup(
-                asked, x, o, timing, opt.uses(use, copy), (student or "") if hunt else None, pipe
-            )
+            setup = Setup(asked, x, o, timing, opt.uses(use, copy), hunter, pipe)
         address = f"http://127.0.0.1:{socket.getsockname()[1]}/"
         print(address, flush=True)
         notice("The bench is ready at that address. Ctrl-C stops it.")

@@ -6,8 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+REPORT_SECONDS = 5
+
 
 def notice(text: str) -> None:
+    """Say something that is not part of the command's answer."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -30,10 +33,11 @@ def working(describe: Callable[[], str]) -> Iterator[None]:
             yield
         return
 
-    finished, start = threading.Event(), time.monotonic()
+    finished = threading.Event()
+    start = time.monotonic()
 
     def report() -> None:
-        while not finished.wait(5):
+        while not finished.wait(REPORT_SECONDS):
             notice(f"[{time.monotonic() - start:.0f} s] {describe()}")
 
     reporter = threading.Thread(target=report)

@@ -3,85 +3,97 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...engine import InputError, Position
-from ...engine.rules import cell_of
+from ...engine import Geometry, InputError, Position
+from ...engine.rules import EMPTY, cell_of
 from ...engine.search_tree import Branch, grow
 from ...explain.drawing import COLOURS, FAINT, INK, TINT, Drawing
 
-MAX_LINES, MAX_LEAVES, CELL = 2000, 120, 14
+MAX_LINES = 2000
+MAX_LEAVES = 120
+CELL = 14
+"""The side of a cell, in pixels. The figure's other measures are in pixels too."""
+FIELD_GAP = 14
+LEVEL_GAP = 70
+NEW_MARK = "#ffe9a8"
 KEY = (
     "Values are X's: +1 a win, 0 a draw, -1 a loss. A cut move cannot matter, and is not searched."
 )
 
 
 def show_tree(position: Position, depth: int, file: Path | None) -> list[str]:
+    """The lines to print. The tree is among them, unless it is drawn in ``file``."""
     root = grow(position, depth)
-    lines = [*_lines(root, "", "", "")]
-    if len(lines) > MAX_LINES or (file and _leaves(root) > MAX_LEAVES):
-        raise InputError(f"{len(lines):,} branches are too many to draw: try a smaller --depth")
-    if file:
-        _draw(drawing := Drawing(), root, 0, 0)
-        drawing.text(0, -28, KEY, size=11, colour=FAINT)
-        file.write_bytes(drawing.png() if file.suffix.lower() == ".png" else drawing.svg().encode())
-    return [
-        "",
-        KEY,
-        *([] if file else lines),
-        f"{root.nodes:,} positions were searched.",
-        *[str(file)] * bool(file),
-    ]
+    tree = list(_lines(root, "now", "", ""))
+    if len(tree) > MAX_LINES or (file and _leaves(root) > MAX_LEAVES):
+        raise InputError(f"{len(tree):,} branches are too many to draw: try a smaller --depth")
+    searched = f"{root.nodes:,} positions were searched."
+    if not file:
+        return ["", KEY, *tree, searched]
+    drawing = Drawing()
+    _draw(drawing, root, 0, 0)
+    drawing.text(0, -28, KEY, size=11, colour=FAINT)
+    file.write_bytes(drawing.png() if file.suffix.lower() == ".png" else drawing.svg().encode())
+    return ["", KEY, searched, str(file)]
 
 
-def _lines(branch: Branch, mover: str, first: str, rest: str) -> Iterator[str]:
-    ended = " (the end)" * (branch.position.over and branch.value is not None)
-    yield (
-        f"{first}{'now' if branch.move is None else f'{mover}{branch.move}'}  "
-        f"{branch.verdict}{ended}"
-    )
+def _lines(branch: Branch, title: str, stem: str, indent: str) -> Iterator[str]:
+    """``stem`` starts the branch's own line, and ``indent`` those of its children."""
+    is_end = branch.position.over and branch.value is not None
+    yield f"{stem}{title}  {branch.verdict}" + (" (the end)" if is_end else "")
     for child in branch.children:
-        last = child is branch.children[-1]
-        yield from _lines(
-            child,
-            branch.position.to_move,
-            rest + ("`- " if last else "|- "),
-            rest + ("   " if last else "|  "),
-        )
+        move = f"{branch.position.to_move}{child.move}"
+        if child is branch.children[-1]:
+            yield from _lines(child, move, indent + "`- ", indent + "   ")
+        else:
+            yield from _lines(child, move, indent + "|- ", indent + "|  ")
 
 
 def _leaves(branch: Branch) -> int:
     return sum(map(_leaves, branch.children)) or 1
 
 
-def _draw(drawing: Drawing, branch: Branch, left: float, top: float) -> float:
-    """Gives the middle of its field."""
-    position, geometry = branch.position, branch.position.geometry
+def _field_size(geometry: Geometry) -> tuple[int, int]:
+    """Its height and width."""
     places = [geometry.place(cell) for cell in range(1, geometry.cells + 1)]
-    height, width = (CELL * (1 + max(place[n] for place in places)) for n in (0, 1))
-    pitch, cut = width + 14, branch.value is None
+    rows = 1 + max(row for row, _ in places)
+    columns = 1 + max(column for _, column in places)
+    return CELL * rows, CELL * columns
+
+
+def _draw(drawing: Drawing, branch: Branch, left: float, top: float) -> float:
+    """Draw a branch centred over its children, and give the middle of its field."""
+    height, width = _field_size(branch.position.geometry)
+    pitch = width + FIELD_GAP
     middle = left + pitch * _leaves(branch) / 2
-    for cell, (row, column) in enumerate(places, 1):
-        x, y, mark = middle - width / 2 + column * CELL, top + row * CELL, position.at(cell)
-        new = branch.move is not None and cell == cell_of(branch.move)
-        drawing.box(
-            x,
-            y,
-            CELL,
-            CELL,
-            stroke=FAINT,
-            width=0.6,
-            fill="#ffe9a8" if new and not cut else TINT if new else None,
-        )
-        colour = FAINT if cut else COLOURS[mark == "X"]
-        drawing.text(
-            x + CELL / 2, y + CELL / 2, mark.strip("."), "middle", size=10, colour=colour, bold=new
-        )
+    bottom = top + height
+    is_cut = branch.value is None
+    _draw_field(drawing, branch, middle - width / 2, top)
     verdict = branch.verdict.replace("<=", "≤ ").replace(">=", "≥ ")
-    drawing.text(
-        middle, top + height + 11, verdict, "middle", colour=FAINT if cut else INK, bold=not cut
-    )
+    colour = FAINT if is_cut else INK
+    drawing.text(middle, bottom + 11, verdict, "middle", colour=colour, bold=not is_cut)
     for child in branch.children:
-        below = _draw(drawing, child, left, top + height + 70)
+        below = _draw(drawing, child, left, bottom + LEVEL_GAP)
         style = {"stroke": FAINT, "dashed": True} if child.value is None else {}
-        drawing.line((middle, top + height + 22), (below, top + height + 66), width=1, **style)
+        drawing.line((middle, bottom + 22), (below, bottom + LEVEL_GAP - 4), width=1, **style)
         left += pitch * _leaves(child)
     return middle
+
+
+def _draw_field(drawing: Drawing, branch: Branch, left: float, top: float) -> None:
+    position = branch.position
+    if branch.value is None:
+        new_fill = TINT
+        colours = {"X": FAINT, "O": FAINT, EMPTY: FAINT}
+    else:
+        new_fill = NEW_MARK
+        colours = {"X": COLOURS[1], "O": COLOURS[0], EMPTY: COLOURS[0]}
+    for cell in range(1, position.geometry.cells + 1):
+        row, column = position.geometry.place(cell)
+        x = left + column * CELL
+        y = top + row * CELL
+        mark = position.at(cell)
+        is_new = branch.move is not None and cell == cell_of(branch.move)
+        drawing.box(x, y, CELL, CELL, stroke=FAINT, width=0.6, fill=new_fill if is_new else None)
+        centre = x + CELL / 2, y + CELL / 2
+        text = mark.strip(EMPTY)
+        drawing.text(*centre, text, "middle", size=10, colour=colours[mark], bold=is_new)

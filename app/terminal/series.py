@@ -7,6 +7,9 @@ from ...engine import Geometry
 from ...engine.players import Occupant, Player, make_seats
 from ...engine.rules import SEATS, Move, Result, Seat
 from ...engine.saved import Saved, save
+from .tables import printable
+
+MAX_NAME = 40
 
 
 @dataclass
@@ -27,24 +30,25 @@ class Series:
         )
 
     def who(self, seat: Seat) -> str:
+        """A seat, with its player's name if there are names."""
         return f"{self._name(SEATS.index(seat))} ({seat})" if self.names else seat
 
     def _name(self, place: int) -> str:
         name = self.names[place] if self.names else self.players[place]
-        return "".join(c if c.isprintable() else "?" for c in name[:40])
+        return printable(name[:MAX_NAME])
 
     def count(self, result: Result) -> str:
-        """Gives the score in words."""
+        """Add one game to the score, and give that in words."""
         self.score[["X", "O", "draw"].index(result)] += 1
-        return (
-            f"Score: {self._name(0)} {self.score[0]}, {self._name(1)} {self.score[1]}, drawn "
-            f"{self.score[2]}."
-        )
+        x_wins, o_wins, draws = self.score
+        return f"Score: {self._name(0)} {x_wins}, {self._name(1)} {o_wins}, drawn {draws}."
 
     def swap(self) -> None:
+        """The players change sides, and take their scores with them."""
         self.players.reverse()
         self.names.reverse()
-        self.score[:2] = self.score[1::-1]
+        x_wins, o_wins, draws = self.score
+        self.score = [o_wins, x_wins, draws]
         self.seats = {"X": self.seats["O"], "O": self.seats["X"]}
 
     def save(self, moves: list[Move], file: Path) -> None:

@@ -7,6 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 
+def printable(text: str) -> str:
+    """Somebody else's text, with nothing left in it that a terminal would obey."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[object]], numbers_from: int | None = None
 ) -> None:

@@ -11,6 +11,7 @@ MAX_LINE = 1000
 
 
 def typed_lines() -> Iterator[str]:
+    """The lines of standard input, each cut to ``MAX_LINE``."""
     while line := sys.stdin.readline():
         yield line[:MAX_LINE]
 
@@ -29,6 +30,7 @@ def typed_lines_or_keys(client: Client) -> Iterator[str | Report]:
         if report := client.wait(0.03 if lines.empty() else 0):
             yield report
         elif not lines.empty():
-            if (line := lines.get()) is None:
+            line = lines.get()
+            if line is None:
                 return
             yield line

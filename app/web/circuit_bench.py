@@ -1,169 +1,163 @@
-"""The simulated device on a timeline, with a cursor that runs along it at a chosen speed."""
+"""The simulated device on a timeline: what a page can do to it, and what the page is shown."""
 
-import time
-from bisect import bisect_left
 from contextlib import suppress
-from dataclasses import replace
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from threading import RLock
+from typing import Any
 
 from ...engine import Client, DeviceError, Geometry, InputError, Player, Position
-from ...engine.protocol import check_cell, encode, require_progress
+from ...engine.protocol import check_cell, encode
+from ...engine.referee import let_play
 from ...engine.rules import SEATS, Move
-from ...explain.live import LiveBlock, spelled
+from ...explain.live import LiveBlock
+from ...hdl import Timing
+from ...labs.fault_hunt import Fault
+from ...netlist.from_amaranth import Design
 from ...sim import Keys, Simulation
-from ...sim.core.timeline import Timeline, changes_since, index_at, value_at
+from ...sim.core.timeline import Holds, Timeline, value_at
 from ...sim.device.simulated import BOUNCE, HOLD
 from ...sim.device.waveform import recorded_wires
-from ...sim.models.uart import frames_in
-from . import signals
+from .cursor import Cursor
+from .history import history
 from .host_line import HostLine
-from .setup import BUILDING
+from .panel import CELL_PINS, last_marked, position_of, read_panel
 
-if TYPE_CHECKING:
-    from .setup import Setup
-
-FRAME_SECONDS, MAX_SHOWN, MAX_ADDED, MAX_HOLDS, MAX_AHEAD = 1 / 60, 24, 40, 32, 40
-STORY = (
+BUILDING = RLock()
+"""Elaborating and compiling are done by one tab at a time."""
+FRAME_SECONDS = 1 / 60
+MAX_SHOWN = 24
+"""Wires in the waveform."""
+MAX_ADDED = 40
+"""Wires that are recorded besides the usual ones."""
+MAX_HOLDS = 32
+MAX_UNDER_WAY = 40
+"""Key presses and sendings that have begun and not ended."""
+FIRST_SHOWN = (
     *("keys_x", "controller.line_x", "host_rx"),
     *("controller.arbiter.bus_x", "controller.arbiter.bus_o", "controller.accepted"),
     *("cells_x", "cells_o", "turn_o", "host_tx"),
 )
+"""The way of one move through the device."""
 CONSOLE_O = "keys_o", "controller.line_o"
-"""Added to the waveform when that console is first used."""
-SERIAL = (
-    "host_rx",
-    "host_tx",
-    "controller.line_x",
-    "controller.line_o",
-    "console_x.tx",
-    "console_o.tx",
-)
+"""These are added to the waveform, below X's two, when that console is first used."""
+Sources = dict[str, str]
+"""A block's text in each language."""
+
+
+@dataclass
+class _Sent:
+    """What the page has already."""
+
+    block: LiveBlock
+    shown: list[str]
+    revision: int
+    rest_cycle: int | None
+    """The end of the timeline, if the device was at rest there."""
 
 
 class CircuitBench:
+    """``fault`` is planted and never shown. ``sources`` has the text of users' blocks, by name."""
+
     kind = "circuit"
 
-    def __init__(self, setup: "Setup", geometry: Geometry, chip: bool) -> None:
-        self._setup, self.geometry, self.timing = setup, geometry, setup.timing
+    def __init__(
+        self,
+        design: Design,
+        geometry: Geometry,
+        timing: Timing,
+        fault: Fault | None,
+        sources: dict[str, Sources],
+    ) -> None:
+        self._design = design
+        self._sources = sources
+        self.geometry = geometry
+        self.timing = timing
+        self.pins = design.top.ports
         with BUILDING:
-            self._design = setup.design(geometry, chip)
-            self._simulation = simulation = Simulation(
-                self._design, clock_hz=self.timing.clock_hz, debug=True
-            )
-            paths = recorded_wires(simulation, geometry)
+            self._simulation = Simulation(design, clock_hz=timing.clock_hz, debug=True)
+            paths = recorded_wires(self._simulation, geometry)
+            frame_cycles = 10 * timing.divisor
             self.timeline = Timeline(
-                simulation, paths, 10 * self.timing.divisor, 2000 + 4 * geometry.cells
+                self._simulation, paths, frame_cycles, 2000 + 4 * geometry.cells
             )
-        self._recorded, self.pins = len(self.timeline.traces), self._design.top.ports
-        self.line = HostLine(self.timeline, self.timing.baud)
-        self._client, self._rewritten = None, False
-        with suppress(DeviceError):  # a faulty block is worth looking into, even with no host
-            self._client = Client(self.line, geometry)
-        self.cursor, self.bounce = float(self.timeline.end), BOUNCE
-        self.speed, self.playing, self._clock = 1.0, True, 0.0
-        self._planted = {}
-        if fault := setup.fault:
-            path, _, bit = fault.wire.rstrip("]").partition("[")
-            self._planted = {(path, int(bit or 0)): fault.level}
-            self.hold("", 0, None)
-        self.timeline.forget_before(self.timeline.end)
-        self.cursor = self.origin = self.focus = self.timeline.end
-        self.shown = [path for path in STORY if path in self.timeline.traces]
-        self._unused = [path for path in CONSOLE_O if path in self.timeline.traces]
-        self.block: LiveBlock | None = None
-        self._sent: dict[str, Any] = {}
+        self._max_traces = len(self.timeline.traces) + MAX_ADDED
+        self._bounce = BOUNCE
 
-    @property
-    def cycle(self) -> int:
-        return max(self.timeline.start, min(int(self.cursor), self.timeline.end))
+        self._line = HostLine(self.timeline, timing.baud)
+        self._client: Client | None = None
+        self._past_was_rewritten = False
+        with suppress(DeviceError):  # a faulty block is worth looking into, even with no host
+            self._client = Client(self._line, geometry)
+
+        self.cursor = Cursor(self.timeline)
+        self._planted: Holds = {}
+        if fault:
+            self._plant(fault)
+        # The page's time starts here, after the host's greeting and the fault.
+        self.timeline.forget_before(self.timeline.end)
+        self._origin = self.timeline.end
+        self._focus = self._origin
+        """The cycle of the last thing done by hand, which the waveform keeps in view."""
+        self.cursor.move_to(self._origin)
+
+        self.shown = [path for path in FIRST_SHOWN if path in self.timeline.traces]
+        self._console_o_is_unused = True
+        self._block: LiveBlock | None = None
+        self._sent: _Sent | None = None
+
+    def _plant(self, fault: Fault) -> None:
+        path, _, bit = fault.wire.rstrip("]").partition("[")
+        self._planted = {(path, int(bit or 0)): fault.level}
+        self.hold("", 0, None)
+
+    # Time
 
     @property
     def position(self) -> Position:
-        self.timeline.go_to(self.cycle)
-        return signals.position_of(signals.read_panel(self.timeline, self.geometry), self.geometry)
+        """The position that the lamps show at the cursor."""
+        self.timeline.go_to(self.cursor.cycle)
+        return position_of(read_panel(self.timeline, self.geometry), self.geometry)
 
     @property
     def waiting(self) -> float | None:
-        moving = self.cursor < self.timeline.end or not self.timeline.at_rest
-        return FRAME_SECONDS if self.playing and moving else None
+        """How soon it wants to be polled, if at all."""
+        return FRAME_SECONDS if self.cursor.is_moving else None
 
     @property
     def ready(self) -> bool:
-        """For a program to move."""
-        return self.playing and self.waiting is None and not self.position.over
+        """Whether a program may move."""
+        return self.cursor.playing and not self.cursor.is_moving and not self.position.over
 
     def poll(self) -> bool:
-        """Moves the cursor on by the time that has passed."""
-        if self.waiting is None:
+        """Move the cursor on by the time that has passed, and say whether it moved."""
+        if not self.cursor.is_moving:
             return False
-        if self.cursor >= self.timeline.end:
-            self.timeline.extend()
-        before, self._clock = self._clock, time.monotonic()
-        self.cursor = min(
-            self.timeline.end,
-            self.cursor + (self._clock - before) * self.speed * self.timing.clock_hz,
-        )
+        self.cursor.advance()
         return True
 
-    def run(self, playing: bool, speed: float) -> None:
-        self.playing, self.speed, self._clock = playing, speed, time.monotonic()
-
-    def seek(self, cycle: float) -> None:
-        self.playing, self.cursor = False, max(self.timeline.start, min(cycle, self.timeline.end))
-
     def step_move(self, direction: int) -> None:
-        """To just after the next change of the field, or the one before."""
-        traces, now = self.timeline.traces, self.cycle
-        cycles = [
-            self.timeline.start,
-            *sorted(c for pin in ("cells_x", "cells_o") for c, _ in traces[pin][1:]),
-        ]
+        """Go to just after the next change of the field, or the one before the latest."""
+        timeline = self.timeline
+        now = self.cursor.cycle
+        changes = [cycle for pin in CELL_PINS for cycle, _ in timeline.traces[pin][1:]]
         if direction > 0:
-            self.seek(next((cycle for cycle in cycles if cycle > now), self.timeline.end))
+            later = [cycle for cycle in changes if cycle > now]
+            self.cursor.seek(min(later, default=timeline.end))
         else:
-            self.seek([cycles[0], *(cycle for cycle in cycles if cycle <= now)][-2])
+            so_far = sorted(cycle for cycle in changes if cycle <= now)
+            self.cursor.seek(so_far[-2] if len(so_far) > 1 else timeline.start)
 
-    def _now(self) -> int:
-        """For something done by hand, which replaces whatever was to be done later."""
-        if (
-            sum(
-                action.end > self.cycle
-                for action in self.timeline.actions
-                if action.start <= self.cycle
-            )
-            >= MAX_AHEAD
-        ):
-            raise InputError("too much is under way: let time run first")
-        if any(action.start > self.cycle for action in self.timeline.actions):
-            self._rewritten = True
-        self.line.heard_until = min(self.line.heard_until, self.cycle)
-        self.cursor, self.focus, self._clock = self.cycle, self.cycle, time.monotonic()
-        return self.cycle
-
-    def _press(self, pin: str, key: int) -> None:
-        if pin == "keys_o" and self._unused:
-            added = [path for path in self._unused if path not in self.shown]
-            self.shown, self._unused = [*self.shown[:2], *added, *self.shown[2:]], []
-        now, debounce = self._now(), self.timing.debounce_cycles
-        action: Any = self.timeline.plan(now, pin)
-        unit_ns, bounce_ns = (
-            self._simulation.time_of(cycles) for cycles in (debounce + 4, debounce)
-        )
-        up = Keys(action, pin, bounce_ns=self.bounce * bounce_ns, seed=None).press(
-            key, hold_ns=HOLD * unit_ns
-        )
-        action.schedule(
-            pin, [(self._simulation.cycle_at(up + unit_ns), 0)]
-        )  # the pin is busy until then
-        self.timeline.commit(now, action)
+    # What is done to the device
 
     def play(self, move: Move, seat: str | None = None) -> None:
-        """By a key if there is one, on the console whose turn it is unless one is named."""
+        """A person's move: by a key if there is one, on the console whose turn it is by default."""
         cell = check_cell(move)
-        seat = seat or SEATS[value_at(self.timeline.traces["turn_o"], self.cycle)]
-        if f"keys_{seat.lower()}" in self.pins and 1 <= cell <= self.geometry.cells:
-            self._press(f"keys_{seat.lower()}", cell)
+        seat = seat or SEATS[value_at(self.timeline.traces["turn_o"], self.cursor.cycle)]
+        keys = f"keys_{seat.lower()}"
+        if keys in self.pins and 1 <= cell <= self.geometry.cells:
+            if seat == "O":
+                self._show_console_o()
+            self._press(keys, cell)
         else:
             self.send(encode(f"{seat}{cell}"))
 
@@ -171,68 +165,107 @@ class CircuitBench:
         self._press("key_new", 1)
 
     def send(self, text: bytes) -> None:
-        self.line.write_at(self._now(), text)
+        """Type into the host's serial line."""
+        self._line.write_at(self._act_now(), text)
 
     def let_play(self, occupant: Player | str) -> None:
-        """A program knows the game only from the reports on the serial line."""
-        seat, self._clock = self.position.to_move, time.monotonic()
-        if not isinstance(occupant, Player):
-            self._pulse(f"auto_{seat.lower()}")
-            return
+        """Have a program, or the on-chip player, move for the side whose lamp is lit."""
+        seat = self.position.to_move
         try:
-            client = self._client = self._client or Client(self.line, self.geometry)
-            while client.wait(0):
-                pass
-            if self._rewritten or client.position.to_move != seat:
-                client.refresh()
-            self._rewritten, position = False, client.position
-            move = occupant.choose(position).move
-            require_progress(position, move, client.move(move))
+            if isinstance(occupant, Player):
+                let_play(self._client_in_step(seat), occupant)
+            else:
+                self._lend_seat_to_chip(f"auto_{seat.lower()}")
         finally:
-            self._clock = time.monotonic()
-
-    def _pulse(self, pin: str) -> None:
-        """Gives the chip its seat for as long as one choice takes."""
-        now, geometry = self.timeline.end, self.geometry
-        action = self.timeline.plan(now, pin)
-        action.schedule(
-            pin, [(action.start, 1), (action.start + 20 + sum(map(len, geometry.lines)), 0)]
-        )
-        self.timeline.commit(now, action)
-        if all(self.timeline.traces[cells][-1][0] <= now for cells in ("cells_x", "cells_o")):
-            raise DeviceError("the on-chip player did not move")
+            self.cursor.restart_clock()
 
     def hold(self, path: str, bit: int, level: int | None) -> None:
-        """With no level it is let go, and with no path all are."""
+        """Hold one bit of a wire. With no level it is let go, and with no path all are."""
         if path and not 0 <= bit < self._simulation.width(path):
             raise InputError(f"{path} has no bit {bit}")
-        now = self._now()
-        holds = {
-            at: held
-            for at, held in self.timeline.holds_at(now + 1).items()
-            if path and at != (path, bit)
-        }
+        now = self._act_now()
+        holds = dict(self.timeline.holds_at(now + 1)) if path else {}
+        holds.pop((path, bit), None)
         if len(holds) >= MAX_HOLDS:
             raise InputError(f"up to {MAX_HOLDS} wires can be held")
+        if level is not None:
+            holds[path, bit] = level
         action = self.timeline.plan(now)
-        action.holds = self._planted | holds | ({} if level is None else {(path, bit): level})
+        action.holds = self._planted | holds
         self.timeline.commit(now, action)
-        self.cursor = action.start
+        self.cursor.move_to(action.start)
 
     def spoil(self, skew: float, errors: float, glitches: float, bounce: float) -> None:
-        glitch_ns = self._simulation.time_of(1)
-        self.line.noise = replace(
-            self.line.noise, skew=skew, bit_errors=errors, glitches=glitches, glitch_ns=glitch_ns
+        """Set the noise on the host's line, and the keys' bounce as a share of the debounce."""
+        self._line.noise = replace(
+            self._line.noise,
+            skew=skew,
+            bit_errors=errors,
+            glitches=glitches,
+            glitch_ns=self._simulation.time_of(1),
         )
-        self.bounce = bounce
+        self._bounce = bounce
+
+    def _act_now(self) -> int:
+        """The cycle for something done by hand, which replaces whatever was to be done later."""
+        now = self.cursor.cycle
+        actions = self.timeline.actions
+        under_way = [action for action in actions if action.start <= now < action.end]
+        if len(under_way) >= MAX_UNDER_WAY:
+            raise InputError("too much is under way: let time run first")
+        if any(action.start > now for action in actions):
+            self._past_was_rewritten = True
+        self._line.heard_until = min(self._line.heard_until, now)
+        self._focus = now
+        self.cursor.move_to(now)
+        self.cursor.restart_clock()
+        return now
+
+    def _press(self, pin: str, key: int) -> None:
+        now = self._act_now()
+        simulation = self._simulation
+        debounce_ns = simulation.time_of(self.timing.debounce_cycles)
+        settling_ns = simulation.time_of(self.timing.debounce_cycles + 4)
+        action: Any = self.timeline.plan(now, pin)  # it stands in for the simulation
+        keys = Keys(action, pin, bounce_ns=self._bounce * debounce_ns, seed=None)
+        released_ns = keys.press(key, hold_ns=HOLD * settling_ns)
+        free_again = simulation.cycle_at(released_ns + settling_ns)
+        action.schedule(pin, [(free_again, 0)])  # keeps the next press away until then
+        self.timeline.commit(now, action)
+
+    def _client_in_step(self, seat: str) -> Client:
+        """A program knows the game only from the reports on the serial line."""
+        if not self._client:
+            self._client = Client(self._line, self.geometry)
+        while self._client.wait(0):
+            pass
+        if self._past_was_rewritten or self._client.position.to_move != seat:
+            self._client.refresh()
+        self._past_was_rewritten = False
+        return self._client
+
+    def _lend_seat_to_chip(self, pin: str) -> None:
+        """Raise the pin for as long as one choice takes."""
+        now = self.timeline.end
+        thinking_cycles = 20 + sum(map(len, self.geometry.lines))
+        action = self.timeline.plan(now, pin)
+        action.schedule(pin, [(action.start, 1), (action.start + thinking_cycles, 0)])
+        self.timeline.commit(now, action)
+        last_changes = [self.timeline.traces[cells][-1] for cells in CELL_PINS]
+        if all(cycle <= now for cycle, _ in last_changes):
+            raise DeviceError("the on-chip player did not move")
+
+    # What the page is shown
 
     def show(self, path: str, wanted: bool) -> None:
-        self._simulation.width(path)
-        if wanted and path not in self.shown:
-            if len(self.shown) >= MAX_SHOWN or (
-                path not in self.timeline.traces
-                and len(self.timeline.traces) >= self._recorded + MAX_ADDED
-            ):
+        """Add a wire to the waveform, or take it out."""
+        self._simulation.width(path)  # refuses an unknown path
+        if not wanted and path in self.shown:
+            self.shown.remove(path)
+        elif wanted and path not in self.shown:
+            traces = self.timeline.traces
+            can_record = path in traces or len(traces) < self._max_traces
+            if len(self.shown) >= MAX_SHOWN or not can_record:
                 raise InputError(
                     f"the waveform shows up to {MAX_SHOWN} wires, and records "
                     f"{MAX_ADDED} besides the ports"
@@ -240,120 +273,84 @@ class CircuitBench:
             with BUILDING:
                 self.timeline.record([path])
             self.shown.append(path)
-        elif not wanted and path in self.shown:
-            self.shown.remove(path)
 
-    def select(self, path: str) -> None:
+    def select(self, path: str) -> LiveBlock:
+        """Choose the block whose schematic is shown. The empty path is the whole device."""
         with BUILDING:
-            self.block = LiveBlock(self._design, path)
+            self._block = LiveBlock(self._design, path)
+        return self._block
 
     def resend(self) -> None:
-        """For a page that knows nothing yet."""
-        self._sent = {}
+        """Put everything in the next frame, for a page that knows nothing yet."""
+        self._sent = None
 
     def frame(self) -> dict[str, Any]:
         """The present moment; and of the rest, what the page does not have already."""
-        timeline, noise = self.timeline, self.line.noise
-        if not self.block:
-            self.select("")
-        assert self.block
-        timeline.go_to(self.cycle)
-        holds = [
-            [*at, level]
-            for at, level in timeline.holds_at(self.cycle).items()
-            if self._planted.get(at) != level
-        ]
+        timeline = self.timeline
+        block = self._block or self.select("")
+        now = self.cursor.cycle
+        timeline.go_to(now)
         frame = {
-            "panel": signals.read_panel(timeline, self.geometry) | {"last": self._last_cell()},
-            "time": {
-                "cycle": self.cycle,
-                "origin": self.origin,
-                "start": timeline.start,
-                "end": timeline.end,
-                "focus": self.focus,
-                "playing": self.playing,
-                "speed": self.speed,
-            },
-            "live": self.block.now(timeline.get),
-            "faults": {
-                "holds": holds,
-                "skew": noise.skew,
-                "errors": noise.bit_errors,
-                "glitches": noise.glitches,
-                "bounce": self.bounce,
-            },
+            "panel": read_panel(timeline, self.geometry) | {"last": last_marked(timeline, now)},
+            "time": self._time(),
+            "live": block.now(timeline.get),
+            "faults": self._faults(),
         }
-        if self._sent.get("block") is not self.block:
-            frame["block"] = described = self.block.describe()
-            described["sources"] = self._setup.sources.get(described["name"], described["sources"])
-        if self._sent.get("shown") != self.shown:
-            frame |= self._history(timeline.start)
-        elif self._sent.get("revision") != timeline.revision:
-            rests = [
-                action.start
-                for action in timeline.actions
-                if action.start <= timeline.changed_from <= action.end
-            ]
-            frame |= self._history(
-                timeline.start
-                if rests or timeline.changed_from < self._sent["end"]
-                else timeline.changed_from
-            )
+        if not self._sent or self._sent.block is not block:
+            described = block.describe()
+            described["sources"] = self._sources.get(described["name"], described["sources"])
+            frame["block"] = described
+        since = self._unsent_from()
+        if since is not None:
+            frame |= history(timeline, self.shown, since, self.timing.divisor, self._line.bit)
         timeline.changed_from = timeline.end
-        self._sent = {
-            "block": self.block,
-            "shown": [*self.shown],
-            "revision": timeline.revision,
-            "end": timeline.end if timeline.at_rest else 2**62,
-        }
+        rest_cycle = timeline.end if timeline.at_rest else None
+        self._sent = _Sent(block, list(self.shown), timeline.revision, rest_cycle)
         return frame
 
-    def _last_cell(self) -> int:
-        """The one that was marked last, or 0."""
-        latest = 0, 0
-        for trace in self.timeline.traces["cells_x"], self.timeline.traces["cells_o"]:
-            if at := index_at(trace, self.cycle):
-                (_, before), (cycle, marks) = trace[at - 1], trace[at]
-                latest = max(latest, (cycle, (marks & ~before).bit_length()))
-        return latest[1]
+    def _show_console_o(self) -> None:
+        if self._console_o_is_unused:
+            self._console_o_is_unused = False
+            recorded = [path for path in CONSOLE_O if path in self.timeline.traces]
+            self.shown[2:2] = [path for path in recorded if path not in self.shown]
 
-    def _history(self, since: int) -> dict[str, Any]:
-        """``since`` is a moment of rest, so no byte is cut in two."""
-        timeline, waves, lines = self.timeline, [], []
-        frames = {
-            path: [
-                (f.start, round(f.end), f.byte)
-                for f in frames_in(
-                    changes_since(timeline.traces[path], since),
-                    self.line.bit if path == "host_tx" else self.timing.divisor,
-                    timeline.end,
-                )
-            ]
-            for path in SERIAL
-            if path in timeline.traces and (path in self.shown or path.startswith("host"))
-        }
-        for path in self.shown:
-            trace, wire = timeline.traces[path], self._simulation._wire(path)
-            changes = trace[bisect_left(trace, since, key=itemgetter(0)) :]
-            is_number = path.endswith(("bus_x", "bus_o", "number", "timer"))
-            waves.append(
-                {
-                    "path": path,
-                    "bit": wire.width == 1 and not wire.states,
-                    "changes": [
-                        (c, str(v) if is_number else spelled(v, wire.width, wire.states))
-                        for c, v in changes
-                    ],
-                    "frames": [
-                        (a, b, signals.label(byte, "host" in path)) for a, b, byte in frames[path]
-                    ]
-                    if path in frames
-                    else None,
-                }
-            )
-        for way in "host_rx", "host_tx":
-            lines += signals.text_lines(way, frames[way], 3 * self.timing.divisor)
+    def _time(self) -> dict[str, Any]:
         return {
-            "waves": {"from": since, "items": waves},
-            "lines": {"from": since, "items": sorted(lines)},
+            "cycle": self.cursor.cycle,
+            "origin": self._origin,
+            "start": self.timeline.start,
+            "end": self.timeline.end,
+            "focus": self._focus,
+            "playing": self.cursor.playing,
+            "speed": self.cursor.speed,
         }
+
+    def _faults(self) -> dict[str, Any]:
+        holds = []
+        for (path, bit), level in self.timeline.holds_at(self.cursor.cycle).items():
+            if self._planted.get((path, bit)) != level:
+                holds.append([path, bit, level])
+        noise = self._line.noise
+        return {
+            "holds": holds,
+            "skew": noise.skew,
+            "errors": noise.bit_errors,
+            "glitches": noise.glitches,
+            "bounce": self._bounce,
+        }
+
+    def _unsent_from(self) -> int | None:
+        """The cycle from which the page needs the history; ``None`` if it has all of it.
+
+        Only what follows a moment of rest can be sent alone.
+        """
+        timeline = self.timeline
+        sent = self._sent
+        if not sent or sent.shown != self.shown:
+            return timeline.start
+        if sent.revision == timeline.revision:
+            return None
+        changed = timeline.changed_from
+        follows_rest = sent.rest_cycle is not None and changed >= sent.rest_cycle
+        cuts_action = any(action.start <= changed <= action.end for action in timeline.actions)
+        return changed if follows_rest and not cuts_action else timeline.start

@@ -1,36 +1,52 @@
 """A real port, with its lines kept for the serial monitor."""
 
 from collections import deque
+from typing import NamedTuple
 
 from ...engine import Pipe
 
-MAX_LINES, LONGEST = 200, 500
+MAX_LINES = 200
+MAX_LINE_BYTES = 500
+
+
+class MonitorLine(NamedTuple):
+    cycle: int
+    """In which it ended; 0 on a real port."""
+    wire: str
+    """``host_rx`` or ``host_tx``, as the device names them."""
+    text: str
 
 
 def printable(data: bytes) -> str:
-    return "".join(
-        chr(byte) if 32 <= byte < 127 else f"\\x{byte:02x}" for byte in data.rstrip(b"\r\n")
-    )
+    """Without its line end, and with any byte that is not plain ASCII as ``\\xNN``."""
+    stripped = data.rstrip(b"\r\n")
+    return "".join(chr(byte) if 32 <= byte < 127 else f"\\x{byte:02x}" for byte in stripped)
 
 
 class Listener:
+    """A :class:`Pipe` that passes everything on, and keeps the latest ``lines`` of both ways."""
+
     def __init__(self, pipe: Pipe) -> None:
-        self._pipe, self.baud, self.latency = pipe, pipe.baud, pipe.latency
-        self.lines: deque[tuple[int, str, str]] = deque(maxlen=MAX_LINES)
-        self.count, self._partial = 0, {"host_rx": b"", "host_tx": b""}
+        self._pipe = pipe
+        self.baud = pipe.baud
+        self.latency = pipe.latency
+        self.lines: deque[MonitorLine] = deque(maxlen=MAX_LINES)
+        self._unfinished = {"host_rx": b"", "host_tx": b""}
 
     def now(self) -> float:
         return self._pipe.now()
 
     def write(self, data: bytes) -> None:
-        self._pipe.write(self._hear("host_rx", data))
+        self._hear("host_rx", data)
+        self._pipe.write(data)
 
     def read(self, timeout: float) -> bytes:
-        return self._hear("host_tx", self._pipe.read(timeout))
-
-    def _hear(self, way: str, data: bytes) -> bytes:
-        *whole, rest = (self._partial[way] + data).split(b"\n")
-        self._partial[way] = rest[-LONGEST:]
-        self.lines += ((0, way, printable(line[:LONGEST])) for line in whole)
-        self.count += len(whole)
+        data = self._pipe.read(timeout)
+        self._hear("host_tx", data)
         return data
+
+    def _hear(self, wire: str, data: bytes) -> None:
+        *whole, rest = (self._unfinished[wire] + data).split(b"\n")
+        self._unfinished[wire] = rest[-MAX_LINE_BYTES:]
+        for line in whole:
+            self.lines.append(MonitorLine(0, wire, printable(line[:MAX_LINE_BYTES])))

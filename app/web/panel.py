@@ -1,85 +1,100 @@
-"""What the panel shows, read from the device's own wires; and its serial lines, as text."""
+"""What the page's panel shows, read from the device's own wires."""
 
 from dataclasses import replace
 from typing import Any
 
 from ...engine import Geometry, Position
-from ...engine.games.ultimate import HOMES, UltimatePosition
-from ...engine.geometry import FIELDS
-from ...engine.rules import SEATS
-from ...sim.core.timeline import Timeline
-from .listener import LONGEST, printable
+from ...engine.geometry import Line
+from ...engine.rules import EMPTY, SEATS, Result, rule_set_of
+from ...sim.core.timeline import Timeline, index_at
 
-Frame = tuple[int, int, int | None]
-
-
-def _bits(value: int) -> list[int]:
-    """The numbers, from 1, of those that are high."""
-    return [n + 1 for n in range(value.bit_length()) if value >> n & 1]
-
-
-def _marks(x: int, o: int) -> dict[int, str]:
-    return {n: "X" * (x >> n - 1 & 1) + "O" * (o >> n - 1 & 1) for n in _bits(x | o)}
+MAX_LINES_SHOWN = 50
+NO_OWNERS = EMPTY * 9
+"""The page is sent nine owners in every game."""
+CELL_PINS = "cells_x", "cells_o"
 
 
 def read_panel(timeline: Timeline, geometry: Geometry) -> dict[str, Any]:
-    def get(path: str) -> int:
-        """A user's block need not have the wires inside ours."""
-        return timeline.get(path) if path in timeline.simulation._wires else 0
-
-    if geometry.ultimate:
-        logic = "controller.ultimate_logic.whole"
-        lines = [tuple(FIELDS[n - 1][4] for n in line) for line in Geometry.parse("3x3").lines]
-    else:
-        logic, lines = "controller.win_logic", geometry.lines
-    won = get("x_wins") or get("o_wins")  # the lines of a large field are slow to read
-    made = _bits(get(f"{logic}.lines_x") | get(f"{logic}.lines_o")) if won else []
-    owners = _marks(get("fields_x"), get("fields_o"))
+    """The lamps and keys, in the cycle at which the timeline stands."""
+    owners = _marks(timeline, "fields_x", "fields_o")
     return {
-        "marks": _marks(get("cells_x"), get("cells_o")),
-        "closed": _bits(get("controller.closed")),
-        "lines": [lines[n - 1] for n in made[:50] if n <= len(lines)],
-        "owners": "".join(owners.get(n, ".")[0] for n in range(1, 10)),
-        "turn": SEATS[get("turn_o")],
-        "result": "X"
-        if get("x_wins")
-        else "O"
-        if get("o_wins")
-        else "draw"
-        if get("draw")
-        else "unfinished",
-        "keys": {seat: _bits(get(f"keys_{seat.lower()}")) for seat in SEATS},
-        "sending": {seat: not get(f"controller.line_{seat.lower()}") for seat in SEATS},
-        "new": get("key_new"),
+        "marks": _marks(timeline, *CELL_PINS),
+        "closed": _high_bits(_get(timeline, "controller.closed")),
+        "lines": _lines_made(timeline, geometry),
+        "owners": _as_text(owners, len(NO_OWNERS)),
+        "turn": SEATS[_get(timeline, "turn_o")],
+        "result": _result(timeline),
+        "keys": {seat: _high_bits(_get(timeline, f"keys_{seat.lower()}")) for seat in SEATS},
+        "sending": {seat: not _get(timeline, f"controller.line_{seat.lower()}") for seat in SEATS},
+        "new": _get(timeline, "key_new"),
     }
 
 
 def position_of(panel: dict[str, Any], geometry: Geometry) -> Position:
-    """For the heuristic's scores, which follow the lamps."""
-    cells = "".join(panel["marks"].get(n, ".")[0] for n in range(1, geometry.cells + 1))
+    """The position that the lamps show, for the heuristic to score."""
     position = replace(
-        Position.start(geometry), cells=cells, to_move=panel["turn"], result=panel["result"]
+        Position.start(geometry),
+        cells=_as_text(panel["marks"], geometry.cells),
+        to_move=panel["turn"],
+        result=panel["result"],
     )
-    if isinstance(position, UltimatePosition):
-        targets = {field for cell, (field, _) in HOMES.items() if cell not in panel["closed"]}
-        return replace(position, owners=panel["owners"], targets=tuple(targets))
-    return position
+    return rule_set_of(geometry).as_reported(position, panel["owners"], set(panel["closed"]))
 
 
-def label(byte: int | None, is_text: bool) -> str:
-    if byte is None:
-        return "error"
-    return (
-        {10: "LF", 13: "CR", 32: "␣"}.get(byte, printable(bytes([byte]))) if is_text else str(byte)
-    )
+def last_marked(timeline: Timeline, cycle: int) -> int:
+    """The cell that was marked last, up to that cycle; or 0."""
+    latest = [(0, 0)]
+    for pin in CELL_PINS:
+        trace = timeline.traces[pin]
+        if index := index_at(trace, cycle):
+            _, before = trace[index - 1]
+            changed_at, after = trace[index]
+            latest.append((changed_at, (after & ~before).bit_length()))
+    _, cell = max(latest)
+    return cell
 
 
-def text_lines(way: str, frames: list[Frame], pause: float) -> list[tuple[int, str, str]]:
-    """Each with the cycle at which it ends: with its line end, or with a pause."""
-    found, line = [], b""
-    for (_, end, byte), following in zip(frames, [*frames[1:], None], strict=False):
-        line += bytes([255 if byte is None else byte])
-        if byte == 10 or not following or following[0] > end + pause:
-            found.append((end, way, printable(line[:LONGEST])))
-            line = b""
-    return found
+def _get(timeline: Timeline, path: str) -> int:
+    """A wire that is not there reads 0: a user's block need not have the wires inside ours."""
+    return timeline.get(path) if path in timeline.simulation._wires else 0
+
+
+def _high_bits(value: int) -> list[int]:
+    """Their numbers, from 1."""
+    return [bit + 1 for bit in range(value.bit_length()) if value >> bit & 1]
+
+
+def _marks(timeline: Timeline, x_path: str, o_path: str) -> dict[int, str]:
+    """``X`` or ``O`` for each high bit; or ``XO``, if a fault has lit both."""
+    marks: dict[int, str] = {}
+    for mark, path in ("X", x_path), ("O", o_path):
+        for number in _high_bits(_get(timeline, path)):
+            marks[number] = marks.get(number, "") + mark
+    return dict(sorted(marks.items()))
+
+
+def _as_text(marks: dict[int, str], count: int) -> str:
+    return "".join(marks.get(number, EMPTY)[0] for number in range(1, count + 1))
+
+
+def _result(timeline: Timeline) -> Result:
+    if _get(timeline, "x_wins"):
+        return "X"
+    if _get(timeline, "o_wins"):
+        return "O"
+    return "draw" if _get(timeline, "draw") else "unfinished"
+
+
+def _lines_made(timeline: Timeline, geometry: Geometry) -> list[Line]:
+    """Those that the win logic reports. A line of inner fields is given by their middle cells."""
+    if _result(timeline) not in SEATS:
+        return []  # the lines of a large field are slow to read
+    if geometry.inner_fields:
+        logic = "controller.ultimate_logic.whole"
+        middles = [cells[len(cells) // 2] for cells in geometry.inner_fields]
+        lines = [tuple(middles[n - 1] for n in line) for line in Geometry.parse("3x3").lines]
+    else:
+        logic = "controller.win_logic"
+        lines = geometry.lines
+    made = _high_bits(_get(timeline, f"{logic}.lines_x") | _get(timeline, f"{logic}.lines_o"))
+    return [lines[number - 1] for number in made[:MAX_LINES_SHOWN] if number <= len(lines)]

@@ -27,8 +27,12 @@ from .circuit_bench import CircuitBench
 from .setup import Setup
 from .tab import Message, Tab
 
-MAX_TABS, MAX_BYTES = 12, 2048
-TAKEN_OVER, FULL = 4001, 4002
+MAX_TABS = 12
+MAX_MESSAGE_BYTES = 2048
+TAKEN_OVER = 4001
+"""The code with which a page's WebSocket is closed, when another page opens the same tab."""
+FULL = 4002
+"""The code when all tabs are in use."""
 TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -44,6 +48,8 @@ HEADERS = {
 
 @dataclass
 class _Place:
+    """Keeps a tab while its page is away, as in a reload."""
+
     tab: Tab | None = None
     page: WebSocket | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -68,12 +74,12 @@ class _Server:
     async def waveform(self, request: Request) -> Response:
         place = self._places.get(request.query_params.get("tab", ""), _Place())
         async with place.lock:
-            if not (place.tab and isinstance(bench := place.tab.bench, CircuitBench)):
+            bench = place.tab.bench if place.tab else None
+            if not isinstance(bench, CircuitBench):
                 return PlainTextResponse("There is no such waveform", 404)
             with TemporaryDirectory(prefix="tribit-") as folder:
-                await asyncio.to_thread(
-                    bench.timeline.write_vcd, file := Path(folder, "a.vcd"), "tribit"
-                )
+                file = Path(folder, "a.vcd")
+                await asyncio.to_thread(bench.timeline.write_vcd, file, "tribit")
                 return Response(
                     file.read_bytes(),
                     headers=HEADERS | {"Content-Disposition": 'attachment; filename="tribit.vcd"'},
@@ -84,21 +90,26 @@ class _Server:
         """A board is one device, so all pages share one place. Closed tabs give way to new ones."""
         name = "board" if self._setup.board else name
         if name not in self._places and len(self._places) >= MAX_TABS:
-            if not (closed := [each for each, place in self._places.items() if not place.page]):
+            closed = [each for each, place in self._places.items() if not place.page]
+            if not closed:
                 return None
             del self._places[closed[0]]
-        self._places[name] = place = self._places.pop(name, _Place())
+        place = self._places.pop(name, _Place())
+        self._places[name] = place
         return place
 
     async def talk(self, page: WebSocket) -> None:
-        if not re.fullmatch("[0-9a-f]{32}", name := page.query_params.get("tab", "")):
+        name = page.query_params.get("tab", "")
+        if not re.fullmatch("[0-9a-f]{32}", name):
             await page.close()
             return
         await page.accept()
-        if not (place := self._place_for(name)):
+        place = self._place_for(name)
+        if not place:
             await page.close(FULL)
             return
-        earlier, place.page = place.page, page
+        earlier = place.page
+        place.page = page
         if earlier:
             with suppress(RuntimeError, WebSocketDisconnect):
                 await earlier.close(TAKEN_OVER)
@@ -107,16 +118,20 @@ class _Server:
         except WebSocketDisconnect:
             pass
         finally:
-            place.page = None if place.page is page else place.page
+            if place.page is page:
+                place.page = None
 
     async def _converse(self, place: _Place, page: WebSocket) -> None:
         """It sleeps until the page speaks, unless the tab has work to do."""
         async with place.lock:
-            tab = place.tab = place.tab or await asyncio.to_thread(Tab, self._setup)
+            if not place.tab:
+                place.tab = await asyncio.to_thread(Tab, self._setup)
+            tab = place.tab
             answer, delay = await asyncio.to_thread(lambda: (tab.greet(), tab.delay()))
 
         def respond(message: Message | None) -> tuple[Message | None, float | None]:
-            return tab.tick() if message is None else tab.obey(message), tab.delay()
+            answer = tab.tick() if message is None else tab.obey(message)
+            return answer, tab.delay()
 
         hearing = asyncio.ensure_future(page.receive())
         try:
@@ -126,12 +141,11 @@ class _Server:
                 await asyncio.wait([hearing], timeout=delay)
                 message = None
                 if hearing.done():
-                    if (heard := hearing.result())["type"] != "websocket.receive":
+                    heard = hearing.result()
+                    if heard["type"] != "websocket.receive":
                         return
-                    message, hearing = (
-                        _parsed(heard.get("text")),
-                        asyncio.ensure_future(page.receive()),
-                    )
+                    message = _parsed(heard.get("text"))
+                    hearing = asyncio.ensure_future(page.receive())
                 async with place.lock:
                     if place.page is page:
                         answer, delay = await asyncio.to_thread(respond, message)
@@ -141,12 +155,14 @@ class _Server:
 
 def _parsed(text: str | None) -> Message:
     with suppress(ValueError, RecursionError):
-        if isinstance(message := json.loads(text or ""), dict):
+        message = json.loads(text or "")
+        if isinstance(message, dict):
             return message
     return {}
 
 
 def make_app(setup: Setup, port: int) -> ASGIApp:
+    """The routes, behind the checks of Host and Origin."""
     server = _Server(setup)
     app = Starlette(
         routes=[
@@ -161,14 +177,12 @@ def make_app(setup: Setup, port: int) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        if scope["type"] == "websocket" and (
-            host not in hosts or headers.get("origin") != f"http://{host}"
-        ):
+        is_from_our_page = host in hosts and headers.get("origin") == f"http://{host}"
+        if scope["type"] == "websocket" and not is_from_our_page:
             await WebSocket(scope, receive, send).close()
         elif host not in hosts:
-            await PlainTextResponse("This bench answers only to 127.0.0.1 and localhost", 403)(
-                scope, receive, send
-            )
+            refusal = PlainTextResponse("This bench answers only to 127.0.0.1 and localhost", 403)
+            await refusal(scope, receive, send)
         else:
             await app(scope, receive, send)
 
@@ -176,6 +190,7 @@ def make_app(setup: Setup, port: int) -> ASGIApp:
 
 
 def listen_on(port: int | None, usual: int) -> socket.socket:
+    """That port; or with none given, the usual one if it is free, and else any."""
     try:
         return socket.create_server(("127.0.0.1", usual if port is None else port))
     except OSError as error:
@@ -185,13 +200,14 @@ def listen_on(port: int | None, usual: int) -> socket.socket:
 
 
 def serve(setup: Setup, listening: socket.socket) -> None:
+    """Serve until Ctrl-C."""
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     app = make_app(setup, listening.getsockname()[1])
     config = uvicorn.Config(
         app,
         lifespan="off",
         log_level="warning",
-        ws_max_size=MAX_BYTES,
+        ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=2,
     )

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 from pathlib import Path
-from threading import RLock
 
 from ...engine import Client, Geometry, InputError, Pipe, Player, make_player
-from ...engine.games.about import SHOWCASE
 from ...engine.games.names import built_in
+from ...engine.games.table import showcase
 from ...engine.players import CHIP, HUMAN, Occupant, make_seats, suited, usual
+from ...engine.referee import EngineReferee
 from ...hdl import Timing
 from ...hdl.catalogue import find_kind
 from ...labs import fault_hunt
@@ -17,14 +17,20 @@ from ...netlist.from_amaranth import Design
 from ...netlist.readers import LANGUAGES
 from ...sim.device.circuit import WHOLE, Circuit
 from ...sim.device.user_blocks import hdl_files
+from .circuit_bench import BUILDING, CircuitBench, Sources
 from .listener import Listener
+from .referee_bench import RefereeBench
 
 THINKING_SECONDS = 0.5
-BUILDING = RLock()
-"""Elaborating and compiling are done by one tab at a time."""
+Bench = CircuitBench | RefereeBench
 
 
 class Setup:
+    """Makes the benches and players of all tabs.
+
+    ``hunter`` is the ID of the student whose faulty device it is, and ``pipe`` a real board's port.
+    """
+
     def __init__(
         self,
         game: Geometry | None,
@@ -35,83 +41,100 @@ class Setup:
         hunter: str | None,
         pipe: Pipe | None,
     ) -> None:
-        self.line = Listener(pipe) if pipe else None
-        self.board = Client(self.line, game) if self.line else None
-        self.geometry = geometry = (
-            self.board.position.geometry if self.board else game or Geometry.parse("3x3")
-        )
-        if game and game != geometry:
-            raise InputError(f"the board plays {geometry.name}, not {game.name}")
+        self._line = Listener(pipe) if pipe else None
+        self.board = Client(self._line, game) if self._line else None
+        self.geometry = self._game_at_start(game)
         self.timing = Timing.named(timing)
-        self.fault = (
-            None
-            if hunter is None
-            else fault_hunt.planted(LABS["fault-hunt"].chance(student_id(hunter)))
-        )
-        given = [x.strip(), (o or (HUMAN if self.fault else usual(geometry))).strip()]
-        seats = make_seats(given[0], given[1], geometry, None, THINKING_SECONDS).values()
-        self.seats = [
-            name if isinstance(seat, Player) else seat
-            for name, seat in zip(given, seats, strict=True)
-        ]
-        self._own = {
-            n: s
-            for n, s in zip(self.seats, seats, strict=True)
-            if isinstance(s, Player) and n not in suited(geometry)
-        }
-        self.locked = bool(uses or self.fault or pipe or self._own)
+        self.fault = None
+        if hunter is not None:
+            self.fault = fault_hunt.planted(LABS["fault-hunt"].chance(student_id(hunter)))
+
+        self.seats: list[str] = []
+        """The names of X's player and O's, with which a new tab starts."""
+        self._own_players: dict[str, Player] = {}
+        self._seat_players(x, o or (HUMAN if self.fault else usual(self.geometry)))
+        self.locked = bool(uses or self.fault or pipe or self._own_players)
         """Whether the game cannot be changed from the page."""
 
-        self._design, self.sources = None, {}
+        self._own_design: Design | None = None
+        self._own_sources: dict[str, Sources] = {}
         if uses:
-            circuit = Circuit(geometry, self.timing, CHIP in self.seats, uses)
-            self._design = circuit.device()
-            for block, place in uses.items():
-                files = hdl_files(place) if block != WHOLE else []
-                if language := LANGUAGES.get(files[0].suffix.lower() if files else ""):
-                    text = "\n".join(file.read_text("utf-8-sig", "replace") for file in files)
-                    name = find_kind(block, geometry, self.timing, circuit.chip_player).name
-                    self.sources[name] = {"amaranth": "", "verilog": "", "vhdl": "", language: text}
-        if geometry.in_hardware and not pipe:
-            from .circuit_bench import CircuitBench
+            self._read_blocks(uses)
+        self.bench(self.geometry, CHIP in self.seats)  # compiles, so the first page opens at once
 
-            CircuitBench(self, geometry, CHIP in self.seats)  # so that the first page opens at once
+    def _game_at_start(self, asked: Geometry | None) -> Geometry:
+        if not self.board:
+            return asked or Geometry.parse("3x3")
+        played = self.board.position.geometry
+        if asked and asked != played:
+            raise InputError(f"the board plays {played.name}, not {asked.name}")
+        return played
+
+    def _seat_players(self, x: str, o: str) -> None:
+        """A player that a page could not name, such as a user's file, is made once and kept."""
+        names = x.strip(), o.strip()
+        seats = make_seats(*names, self.geometry, None, THINKING_SECONDS)
+        for name, occupant in zip(names, seats.values(), strict=True):
+            if not isinstance(occupant, Player):
+                self.seats.append(occupant)
+                continue
+            self.seats.append(name)
+            if name not in suited(self.geometry):
+                self._own_players[name] = occupant
+
+    def _read_blocks(self, uses: dict[str, Path]) -> None:
+        circuit = Circuit(self.geometry, self.timing, CHIP in self.seats, uses)
+        self._own_design = circuit.device()
+        for block, place in uses.items():
+            files = [] if block == WHOLE else hdl_files(place)
+            if not files or files[0].suffix.lower() not in LANGUAGES:
+                continue
+            language = LANGUAGES[files[0].suffix.lower()]
+            text = "\n".join(file.read_text("utf-8-sig", "replace") for file in files)
+            name = find_kind(block, self.geometry, self.timing, circuit.chip_player).name
+            self._own_sources[name] = {"amaranth": "", "verilog": "", "vhdl": "", language: text}
 
     @property
     def games(self) -> list[str]:
-        return (
-            [self.geometry.name]
-            if self.locked
-            else [*dict.fromkeys([*SHOWCASE, self.geometry.name])]
-        )
+        """The names in the page's list."""
+        if self.locked:
+            return [self.geometry.name]
+        return list(dict.fromkeys([*showcase(), self.geometry.name]))
 
     def game(self, name: str) -> Geometry:
+        """The game that a page asks for. No file is read."""
         if name == self.geometry.name:
             return self.geometry
         if self.locked:
             raise InputError(f"this bench was started for {self.geometry.name} alone")
         return built_in(name)
 
-    def design(self, geometry: Geometry, chip: bool) -> Design:
-        return self._design or _stock(geometry, geometry.name, self.timing, chip)
+    def bench(self, geometry: Geometry, chip: bool) -> Bench:
+        """A new one: around the board, the circuit, or if that cannot referee it, the engine."""
+        if self.board or not geometry.in_hardware:
+            return RefereeBench(self.board or EngineReferee(geometry), self._line)
+        with BUILDING:
+            design = self._own_design or _stock(geometry, geometry.name, self.timing, chip)
+        return CircuitBench(design, geometry, self.timing, self.fault, self._own_sources)
 
     def players(self, geometry: Geometry) -> list[str]:
-        no_chip = self._design and "auto_x" not in self._design.top.ports
-        return [
-            HUMAN,
-            *self._own,
-            *(name for name in suited(geometry) if not (name == CHIP and no_chip)),
-        ]
+        """The names in the page's lists of players."""
+        names = [HUMAN, *self._own_players, *suited(geometry)]
+        lacks_chip = self._own_design and "auto_x" not in self._own_design.top.ports
+        if lacks_chip and CHIP in names:
+            names.remove(CHIP)
+        return names
 
     def occupant(self, name: str, geometry: Geometry) -> Occupant:
-        """A page can name only what it was offered."""
+        """The player of that name. A page can name only what it was offered."""
         if name not in self.players(geometry):
             raise InputError(f"{name!r:.40} is not among the players of {geometry.name}")
         if name in ("human", "chip"):
             return name
         with BUILDING:
-            player = self._own.get(name) or make_player(name, geometry)
-        player.seconds = player.seconds or (None if name == "perfect" else THINKING_SECONDS)
+            player = self._own_players.get(name) or make_player(name, geometry)
+        if name != "perfect":  # which cannot move at all until it has finished
+            player.seconds = player.seconds or THINKING_SECONDS
         return player
 
 

@@ -12,6 +12,8 @@ from ....sim.device.user_blocks import load_design
 
 @dataclass(frozen=True)
 class Chosen:
+    """A design. If it is one of our blocks, also its kind and the circuit that it is from."""
+
     name: str
     design: Design
     circuit: Circuit | None = None
@@ -19,6 +21,7 @@ class Chosen:
 
 
 def choose_design(block: str | None, source: str | None, circuit: Circuit) -> Chosen:
+    """``source`` is the text of ``--from``. With neither, it is the whole device."""
     if source is not None:
         if block is not None:
             raise InputError("name a block or give --from, not both")

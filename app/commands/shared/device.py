@@ -17,6 +17,8 @@ from .options import words
 
 @dataclass(frozen=True)
 class Recording:
+    """The options that ask for a waveform, and shape it."""
+
     vcd: Path | None = None
     clock: bool = False
     signals: list[str] | None = None
@@ -41,7 +43,8 @@ def bench(
 ) -> Iterator[SimulatedDevice]:
     """The waveform is finished however the run ends, since a failure is what it helps with."""
     check_size(geometry)
-    vcd, waveform = recording.vcd, None
+    vcd = recording.vcd
+    waveform = None
     try:
         with working(lambda: f"Building the {geometry.name} device"):
             device = SimulatedDevice(

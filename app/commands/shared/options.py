@@ -17,7 +17,10 @@ PROGRAMS = (
     "pro, amateur, novice, random, reactive, opening, rules, book, perfect, minimax:DEPTH, "
     "patterns, master, chip, pbrain:PATH or FILE.py."
 )
-DEVICE, WAVEFORM = "Simulated device", "Waveform"
+USUAL_BAUD = 115_200
+DEVICE = "Simulated device"
+WAVEFORM = "Waveform"
+"""These two are panels of ``--help``."""
 
 
 class BackendName(StrEnum):
@@ -147,7 +150,7 @@ def uses(options: list[str] | None, circuit: Path | None = None) -> dict[str, Pa
 
 
 def engine_referees(geometry: "Geometry", device_options: bool) -> None:
-    """Says so, or refuses the options that need a device."""
+    """Say that the engine is the referee, or refuse the options that need a device."""
     from ....engine import InputError
 
     why = f"the circuit cannot referee {geometry.name}"
@@ -157,7 +160,7 @@ def engine_referees(geometry: "Geometry", device_options: bool) -> None:
 
 
 def words(options: list[str] | None) -> list[str]:
-    """Of an option that may be repeated, or given a list."""
+    """The words of an option that may be repeated, or given a list."""
     return [word for option in options or () for word in re.findall(r"[^\s,;]+", option)]
 
 

@@ -7,6 +7,7 @@ from ....engine.notation import parse_seat, replay
 
 
 def position_from(game: str, moves: str | None, cells: str | None, to_move: str | None) -> Position:
+    """The position that ``--game``, ``--moves``, ``--position`` and ``--to-move`` give."""
     geometry = Geometry.parse(game)
     if cells is not None and moves is not None:
         raise InputError("give --moves or --position, not both")
@@ -15,4 +16,5 @@ def position_from(game: str, moves: str | None, cells: str | None, to_move: str 
     position = replay(parse_moves(moves or "", geometry), geometry)
     if to_move is None or parse_seat(to_move) == position.to_move:
         return position
-    return replace(position, to_move=parse_seat(to_move), left=geometry.marks[1])
+    _, marks_a_turn = geometry.marks
+    return replace(position, to_move=parse_seat(to_move), left=marks_a_turn)

@@ -1,0 +1,41 @@
+"""``tribit lab start``"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ...terminal.progress import notice, working
+from .options import Folder, Name, Student
+
+
+class Language(StrEnum):
+    amaranth = "amaranth"
+    verilog = "verilog"
+    vhdl = "vhdl"
+
+
+def start(
+    name: Name,
+    language: Annotated[Language, Option("--lang", case_sensitive=False)] = Language.amaranth,
+    student: Student = None,
+    output: Folder = Path(),
+) -> None:
+    """Write a lab's sheet and a starter. A file that exists is left as it is."""
+    from ....labs.course import find_lab
+    from ....labs.handout import handout
+    from ....labs.task import student_id
+
+    with working(lambda: "Drawing the figures"):
+        files = handout(find_lab(name), student_id(student), language)
+    (output / "figures").mkdir(parents=True, exist_ok=True)
+    for file, content in files.items():
+        try:
+            with (output / file).open("xb") as stream:
+                stream.write(content)
+        except FileExistsError:
+            if (output / file).read_bytes() != content:
+                notice(f"{output / file} exists already, and is left as it is.")
+    starter, sheet, *_ = files
+    print(f"Read {output / sheet}, and write your answer in {output / starter}.")

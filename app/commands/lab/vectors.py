@@ -1,0 +1,18 @@
+"""``tribit lab vectors``"""
+
+from pathlib import Path
+
+from .options import Folder, Name, Student
+
+
+def vectors(name: Name, student: Student = None, output: Folder = Path()) -> None:
+    """Write test vectors for Digital and Logisim-evolution."""
+    from ....labs import vectors
+    from ....labs.course import find_lab
+    from ....labs.task import student_id
+
+    files = vectors.vectors(find_lab(name), student_id(student))
+    output.mkdir(parents=True, exist_ok=True)
+    for file, text in files.items():
+        (output / file).write_text(text, "ascii")
+        print(output / file)

@@ -1,0 +1,70 @@
+"""``tribit wave``"""
+
+import shutil
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..terminal.progress import working
+from .shared import options as opt
+
+
+class Radix(StrEnum):
+    hex = "hex"
+    dec = "dec"
+    bin = "bin"
+
+
+def wave(
+    file: Annotated[Path, Argument(metavar="FILE.vcd")],
+    signals: Annotated[
+        list[str] | None,
+        Option(
+            "--signals",
+            "-s",
+            metavar="NAMES",
+            help="Names, blocks or patterns. Default: the top block's.",
+        ),
+    ] = None,
+    start: Annotated[str, Option("--start", "--from", metavar="TIME", help="As in 1.5ms.")] = "0",
+    end: Annotated[str | None, Option("--end", "--to", metavar="TIME")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="An .svg or .png to write.")
+    ] = None,
+    serial: Annotated[
+        list[str] | None, Option(metavar="NAMES", help="Lines to decode, besides rx, tx and line.")
+    ] = None,
+    baud: Annotated[int | None, Option(min=1, help="Default: from the shortest pulse.")] = None,
+    radix: Annotated[Radix, Option(case_sensitive=False, help="Of buses.")] = Radix.hex,
+    fold: Annotated[bool, Option(help="Fold idle stretches.")] = True,
+) -> None:
+    """Draw signals of a waveform as a timing diagram."""
+    from ...engine import InputError
+    from ...explain.timing_diagram import timing_diagram
+    from ...explain.waves import SERIAL, Axis, decode_serial, read_waves, seconds
+    from ...sim.captures.common import check_size
+
+    if output and output.suffix.lower() not in (".svg", ".png"):
+        raise InputError(f"{output}: -o takes the name of an .svg or .png file")
+    check_size(file)
+    first = seconds(start)
+    until = None if end is None else seconds(end)
+    lines = [name.lower() for name in opt.words(serial)]
+    with working(lambda: f"Reading {file}"):
+        waves, last = read_waves(file, opt.words(signals), first, until, radix)
+    if unknown := set(lines) - {each.name.lower() for each in waves if each.is_bit}:
+        raise InputError(f"--serial {min(unknown)} is not among the one-bit signals drawn")
+    for each in waves:
+        if each.is_bit and (each.name.lower() in lines or SERIAL.search(each.name)):
+            decode_serial(each, last, baud)
+
+    columns = shutil.get_terminal_size((100, 0)).columns
+    figure = timing_diagram(waves, Axis(waves, first, last, fold), columns)
+    if output:
+        as_png = output.suffix.lower() == ".png"
+        output.write_bytes(figure.drawing.png() if as_png else figure.drawing.svg().encode("utf-8"))
+        print(output)
+    else:
+        print("\n".join(figure.text))
