@@ -1,14 +1,14 @@
 from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import stream
-from amaranth.lib.wiring import Component, In, Out, connect, flipped
+from amaranth.lib.wiring import Component, In, Member, Out, connect, flipped
 
 from ..engine.geometry import Geometry
 from .active_row import ActiveRow
 from .arbiter import Arbiter
 from .chip_player import ChipPlayer
 from .decoder import Decoder
-from .limits import MAX_KEYS
-from .messages import OUTCOME, ULTIMATE, command_layout
+from .limits import has_consoles
+from .messages import OUTCOME, command_layout
 from .press_buffer import PressBuffer
 from .serial_rx import SerialRx
 from .turn import Turn
@@ -50,125 +50,172 @@ class Controller(Component):
     def __init__(
         self, geometry: Geometry | str = "3x3", divisor: int = 8, chip_player: bool = False
     ) -> None:
-        self.geometry, self.divisor = Geometry.parse(geometry), divisor
+        self.geometry = Geometry.parse(geometry)
+        self.divisor = divisor
         self.chip_player = chip_player
         cells = self.geometry.cells
-        consoles = {"line_x": In(1, init=1), "line_o": In(1, init=1)}
-        super().__init__(
-            {
-                **(consoles if cells <= MAX_KEYS else {}),
-                "key_new": In(1),
-                **({"auto_x": In(1), "auto_o": In(1)} if chip_player else {}),
-                "command": In(stream.Signature(command_layout(cells))),
-                "outcome": Out(stream.Signature(OUTCOME)),
-                "cells_x": Out(cells),
-                "cells_o": Out(cells),
-                "turn_o": Out(1),
-                "x_wins": Out(1),
-                "o_wins": Out(1),
-                "draw": Out(1),
-                **{name: Out(width) for name, width in ULTIMATE.items() if self.geometry.ultimate},
-            }
-        )
+        fields = len(self.geometry.inner_fields)
+
+        ports: dict[str, Member] = {}
+        if has_consoles(self.geometry):
+            ports |= {"line_x": In(1, init=1), "line_o": In(1, init=1)}
+        ports |= {"key_new": In(1)}
+        if chip_player:
+            ports |= {"auto_x": In(1), "auto_o": In(1)}
+        ports |= {
+            "command": In(stream.Signature(command_layout(cells))),
+            "outcome": Out(stream.Signature(OUTCOME)),
+            "cells_x": Out(cells),
+            "cells_o": Out(cells),
+            "turn_o": Out(1),
+            "x_wins": Out(1),
+            "o_wins": Out(1),
+            "draw": Out(1),
+        }
+        if self.geometry.inner_fields:
+            ports |= {"closed": Out(cells), "fields_x": Out(fields), "fields_o": Out(fields)}
+        super().__init__(ports)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        cells, columns = self.geometry.cells, self.geometry.columns
-        width = cells.bit_length()
+        over = Signal()  # the game has a result
+        accepted = Signal()  # some row stores a mark at the end of this clock
 
-        # Requests go in, and one at a time comes out on a bus.
-        m.submodules.arbiter = arbiter = Arbiter(cells, self.chip_player)
+        arbiter = self._add_arbiter(m, accepted, over)
+        if has_consoles(self.geometry):
+            self._receive_presses(m, "x", self.line_x, arbiter.press_x)
+            self._receive_presses(m, "o", self.line_o, arbiter.press_o)
+
+        rows = self._add_field(m, arbiter, accepted, over)
+        self._add_turn(m, accepted, arbiter.clear)
+        if self.geometry.inner_fields:
+            self._add_ultimate_logic(m, rows, accepted, arbiter.clear)
+        else:
+            self._add_win_logic(m)
+        m.d.comb += over.eq(self.x_wins | self.o_wins | self.draw)
+
+        if self.chip_player:
+            self._add_chip_player(m, arbiter, accepted, over)
+        return m
+
+    def _add_arbiter(self, m: Module, accepted: Signal, over: Signal) -> Arbiter:
+        """Requests go in, and one at a time comes out on a bus."""
+        m.submodules.arbiter = arbiter = Arbiter(self.geometry.cells, self.chip_player)
         connect(m, flipped(self.command), arbiter.command)
         connect(m, arbiter.outcome, flipped(self.outcome))
-        m.d.comb += arbiter.key_new.eq(self.key_new)
-        if cells <= MAX_KEYS:
-            for seat, line, press in (
-                ("x", self.line_x, arbiter.press_x),
-                ("o", self.line_o, arbiter.press_o),
-            ):
-                m.submodules[f"serial_rx_{seat}"] = serial_rx = SerialRx(self.divisor)
-                m.submodules[f"press_buffer_{seat}"] = buffer = PressBuffer(width)
-                m.d.comb += [
-                    serial_rx.rx.eq(line),
-                    buffer.data.eq(serial_rx.data),
-                    buffer.valid.eq(serial_rx.valid),
-                ]
-                connect(m, buffer.press, press)
+        m.d.comb += [
+            arbiter.key_new.eq(self.key_new),
+            arbiter.over.eq(over),
+            arbiter.accepted.eq(accepted),
+            arbiter.turn_o.eq(self.turn_o),
+        ]
+        return arbiter
 
-        # The buses reach every row through its two decoders.
-        over = Signal()
-        rows: list[ActiveRow] = []
-        for number in range(1, self.geometry.rows + 1):
-            m.submodules[f"decoder_x_{number}"] = decoder_x = Decoder(number, columns, width)
-            m.submodules[f"decoder_o_{number}"] = decoder_o = Decoder(number, columns, width)
-            m.submodules[f"active_row_{number}"] = row = ActiveRow(columns)
-            select_x, select_o = decoder_x.f, decoder_o.f
-            if self.geometry.ultimate:
-                allowed = ~self.closed.word_select(number - 1, columns)
-                select_x, select_o = select_x & allowed, select_o & allowed
-            m.d.comb += [
-                decoder_x.x.eq(arbiter.bus_x),
-                decoder_o.x.eq(arbiter.bus_o),
-                row.select_x.eq(select_x),
-                row.select_o.eq(select_o),
-                row.turn_o.eq(self.turn_o),
-                row.over.eq(over),
-                row.clear.eq(arbiter.clear),
-            ]
-            rows.append(row)
+    def _receive_presses(self, m: Module, seat: str, line: Signal, press: stream.Interface) -> None:
+        """A key's number comes in on a console's line, and waits there for the arbiter."""
+        width = self.geometry.cells.bit_length()
+        m.submodules[f"serial_rx_{seat}"] = serial_rx = SerialRx(self.divisor)
+        m.submodules[f"press_buffer_{seat}"] = buffer = PressBuffer(width)
+        m.d.comb += [
+            serial_rx.rx.eq(line),
+            buffer.data.eq(serial_rx.data),
+            buffer.valid.eq(serial_rx.valid),
+        ]
+        connect(m, buffer.press, press)
 
-        # The rows together make the field, the turn and the result.
-        m.submodules.turn = turn = Turn()
-        accepted = Signal()
-        if self.geometry.marks == (1, 1):
-            m.d.comb += turn.accepted.eq(accepted)
-        else:
-            m.submodules.turn_length = length = TurnLength(*self.geometry.marks)
-            m.d.comb += [
-                length.accepted.eq(accepted),
-                length.clear.eq(arbiter.clear),
-                turn.accepted.eq(length.ends),
-            ]
-        if self.geometry.ultimate:
-            win_logic = UltimateLogic(closing=self.geometry.rule == "ultimate-closed")
-            m.submodules.ultimate_logic = win_logic
-            m.d.comb += [
-                win_logic.selected.eq(Cat(row.select_x | row.select_o for row in rows)),
-                win_logic.accepted.eq(accepted),
-                win_logic.clear.eq(arbiter.clear),
-                *(getattr(self, name).eq(getattr(win_logic, name)) for name in ULTIMATE),
-            ]
-        else:
-            m.submodules.win_logic = win_logic = WinLogic(self.geometry)
+    def _add_field(
+        self, m: Module, arbiter: Arbiter, accepted: Signal, over: Signal
+    ) -> list[ActiveRow]:
+        """The rows together make the field, and a move is accepted if any of them accepts it."""
+        numbers = range(1, self.geometry.rows + 1)
+        rows = [self._add_row(m, number, arbiter, over) for number in numbers]
         m.d.comb += [
             self.cells_x.eq(Cat(row.cells_x for row in rows)),
             self.cells_o.eq(Cat(row.cells_o for row in rows)),
             accepted.eq(Cat(row.accepted for row in rows).any()),
-            turn.clear.eq(arbiter.clear),
-            self.turn_o.eq(turn.turn_o),
-            win_logic.cells_x.eq(self.cells_x),
-            win_logic.cells_o.eq(self.cells_o),
-            self.x_wins.eq(win_logic.x_wins),
-            self.o_wins.eq(win_logic.o_wins),
-            self.draw.eq(win_logic.draw),
-            over.eq(self.x_wins | self.o_wins | self.draw),
-            arbiter.accepted.eq(accepted),
-            arbiter.over.eq(over),
-            arbiter.turn_o.eq(self.turn_o),
+        ]
+        return rows
+
+    def _add_row(self, m: Module, number: int, arbiter: Arbiter, over: Signal) -> ActiveRow:
+        """The buses reach a row through its two decoders."""
+        columns = self.geometry.columns
+        width = self.geometry.cells.bit_length()
+        m.submodules[f"decoder_x_{number}"] = decoder_x = Decoder(number, columns, width)
+        m.submodules[f"decoder_o_{number}"] = decoder_o = Decoder(number, columns, width)
+        m.submodules[f"active_row_{number}"] = row = ActiveRow(columns)
+
+        select_x = decoder_x.f
+        select_o = decoder_o.f
+        if self.geometry.inner_fields:  # a closed cell cannot be selected
+            allowed = ~self.closed.word_select(number - 1, columns)
+            select_x &= allowed
+            select_o &= allowed
+
+        m.d.comb += [
+            decoder_x.x.eq(arbiter.bus_x),
+            decoder_o.x.eq(arbiter.bus_o),
+            row.select_x.eq(select_x),
+            row.select_o.eq(select_o),
+            row.turn_o.eq(self.turn_o),
+            row.over.eq(over),
+            row.clear.eq(arbiter.clear),
+        ]
+        return row
+
+    def _add_turn(self, m: Module, accepted: Signal, clear: Signal) -> None:
+        """The turn passes with each accepted mark, or with the last where a turn has several."""
+        m.submodules.turn = turn = Turn()
+        if self.geometry.marks == (1, 1):
+            m.d.comb += turn.accepted.eq(accepted)
+        else:
+            first, later = self.geometry.marks
+            m.submodules.turn_length = length = TurnLength(first, later)
+            m.d.comb += [
+                length.accepted.eq(accepted),
+                length.clear.eq(clear),
+                turn.accepted.eq(length.ends),
+            ]
+        m.d.comb += [turn.clear.eq(clear), self.turn_o.eq(turn.turn_o)]
+
+    def _add_win_logic(self, m: Module) -> None:
+        m.submodules.win_logic = win_logic = WinLogic(self.geometry)
+        self._take_result_from(m, win_logic)
+
+    def _add_ultimate_logic(
+        self, m: Module, rows: list[ActiveRow], accepted: Signal, clear: Signal
+    ) -> None:
+        """Besides the result, it says who owns each inner field and which cells are closed."""
+        m.submodules.ultimate_logic = logic = UltimateLogic(self.geometry.closes_won_fields)
+        m.d.comb += [
+            logic.selected.eq(Cat(row.select_x | row.select_o for row in rows)),
+            logic.accepted.eq(accepted),
+            logic.clear.eq(clear),
+            self.closed.eq(logic.closed),
+            self.fields_x.eq(logic.fields_x),
+            self.fields_o.eq(logic.fields_o),
+        ]
+        self._take_result_from(m, logic)
+
+    def _take_result_from(self, m: Module, logic: WinLogic | UltimateLogic) -> None:
+        m.d.comb += [
+            logic.cells_x.eq(self.cells_x),
+            logic.cells_o.eq(self.cells_o),
+            self.x_wins.eq(logic.x_wins),
+            self.o_wins.eq(logic.o_wins),
+            self.draw.eq(logic.draw),
         ]
 
-        # The on-chip player thinks when the turn is its own, and afresh if the field changes.
-        if self.chip_player:
-            m.submodules.chip_player = chip = ChipPlayer(self.geometry)
-            its_turn = Mux(
-                self.turn_o, self.auto_o | arbiter.given_o, self.auto_x | arbiter.given_x
-            )
-            m.d.comb += [
-                chip.cells_x.eq(self.cells_x),
-                chip.cells_o.eq(self.cells_o),
-                chip.turn_o.eq(self.turn_o),
-                chip.think.eq(its_turn & ~over & ~accepted & ~arbiter.clear),
-                arbiter.chip_cell.eq(chip.choice),
-                arbiter.chip_done.eq(chip.done),
-            ]
-        return m
+    def _add_chip_player(self, m: Module, arbiter: Arbiter, accepted: Signal, over: Signal) -> None:
+        """It thinks when the turn is its own, and afresh if the field changes."""
+        m.submodules.chip_player = chip = ChipPlayer(self.geometry)
+        plays_x = self.auto_x | arbiter.given_x
+        plays_o = self.auto_o | arbiter.given_o
+        its_turn = Mux(self.turn_o, plays_o, plays_x)
+        m.d.comb += [
+            chip.cells_x.eq(self.cells_x),
+            chip.cells_o.eq(self.cells_o),
+            chip.turn_o.eq(self.turn_o),
+            chip.think.eq(its_turn & ~over & ~accepted & ~arbiter.clear),
+            arbiter.chip_cell.eq(chip.choice),
+            arbiter.chip_done.eq(chip.done),
+        ]

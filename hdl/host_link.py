@@ -5,7 +5,7 @@ from amaranth.lib.wiring import Component, In, Out, connect, flipped
 from ..engine.geometry import Geometry
 from .command_parser import CommandParser
 from .command_queue import CommandQueue
-from .messages import OUTCOME, ULTIMATE, command_layout
+from .messages import OUTCOME, command_layout
 from .reporter import Reporter
 from .serial_rx import SerialRx
 from .serial_tx import SerialTx
@@ -30,31 +30,48 @@ class HostLink(Component):
     x_wins: Signal
     o_wins: Signal
     draw: Signal
+    closed: Signal
+    fields_x: Signal
+    fields_o: Signal
 
     def __init__(
         self, geometry: Geometry | str = "3x3", divisor: int = 8, chip_player: bool = False
     ) -> None:
-        self.geometry, self.divisor = Geometry.parse(geometry), divisor
+        self.geometry = Geometry.parse(geometry)
+        self.divisor = divisor
         self.chip_player = chip_player
         cells = self.geometry.cells
-        super().__init__(
-            {
-                "rx": In(1, init=1),
-                "tx": Out(1, init=1),
-                "command": Out(stream.Signature(command_layout(cells))),
-                "outcome": In(stream.Signature(OUTCOME)),
-                "cells_x": In(cells),
-                "cells_o": In(cells),
-                "turn_o": In(1),
-                "x_wins": In(1),
-                "o_wins": In(1),
-                "draw": In(1),
-                **{name: In(width) for name, width in ULTIMATE.items() if self.geometry.ultimate},
-            }
-        )
+        fields = len(self.geometry.inner_fields)
+
+        ports = {
+            "rx": In(1, init=1),
+            "tx": Out(1, init=1),
+            "command": Out(stream.Signature(command_layout(cells))),
+            "outcome": In(stream.Signature(OUTCOME)),
+            "cells_x": In(cells),
+            "cells_o": In(cells),
+            "turn_o": In(1),
+            "x_wins": In(1),
+            "o_wins": In(1),
+            "draw": In(1),
+        }
+        if self.geometry.inner_fields:
+            ports |= {"closed": In(cells), "fields_x": In(fields), "fields_o": In(fields)}
+        super().__init__(ports)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        self._receive_commands(m)
+        reporter = self._send_reports(m)
+        if self.geometry.inner_fields:
+            m.d.comb += [
+                reporter.closed.eq(self.closed),
+                reporter.fields_x.eq(self.fields_x),
+                reporter.fields_o.eq(self.fields_o),
+            ]
+        return m
+
+    def _receive_commands(self, m: Module) -> None:
         m.submodules.serial_rx = serial_rx = SerialRx(self.divisor)
         m.submodules.command_parser = parser = CommandParser(self.geometry.cells, self.chip_player)
         m.submodules.command_queue = queue = CommandQueue(self.geometry.cells)
@@ -68,6 +85,7 @@ class HostLink(Component):
         ]
         connect(m, queue.command, flipped(self.command))
 
+    def _send_reports(self, m: Module) -> Reporter:
         m.submodules.reporter = reporter = Reporter(self.geometry)
         m.submodules.serial_tx = serial_tx = SerialTx(self.divisor)
         connect(m, flipped(self.outcome), reporter.outcome)
@@ -81,6 +99,4 @@ class HostLink(Component):
             reporter.draw.eq(self.draw),
             self.tx.eq(serial_tx.tx),
         ]
-        if self.geometry.ultimate:
-            m.d.comb += [getattr(reporter, name).eq(getattr(self, name)) for name in ULTIMATE]
-        return m
+        return reporter

@@ -11,7 +11,13 @@ class ParameterError(ValueError):
     """A field, clock, baud rate or block that the circuit cannot be built with."""
 
 
+def has_consoles(geometry: Geometry) -> bool:
+    """Whether the field is small enough for each player to have a key for every cell."""
+    return geometry.cells <= MAX_KEYS
+
+
 def check_size(geometry: Geometry) -> None:
+    """Raises ParameterError if the game has too many cells, or rules that the circuit lacks."""
     if geometry.cells > MAX_CELLS:
         raise ParameterError(
             f"the circuit holds up to {MAX_CELLS} cells, and {geometry.name} has {geometry.cells}"
@@ -21,6 +27,7 @@ def check_size(geometry: Geometry) -> None:
 
 
 def check_chip_player(geometry: Geometry) -> None:
+    """Raises ParameterError, with the reason, if the on-chip player cannot play the game."""
     if geometry.k > MAX_CHIP_LINE:
         raise ParameterError(
             f"the on-chip player takes lines of up to {MAX_CHIP_LINE} cells, and those of "

@@ -44,6 +44,7 @@ def command_layout(cells: int) -> data.StructLayout:
 
 
 OUTCOME = data.StructLayout({"source": Source, "verdict": Verdict})
+"""The end of one request: who made it, and what became of it."""
 
 ULTIMATE = {"closed": 81, "fields_x": 9, "fields_o": 9}
-"""The widths of what Ultimate adds to the state of a game."""
+"""The widths of the ports that inner fields add. Users' copies of our blocks import this."""
