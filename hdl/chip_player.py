@@ -26,28 +26,41 @@ class ChipPlayer(Component):
     def __init__(self, geometry: Geometry | str = "3x3") -> None:
         self.geometry = Geometry.parse(geometry)
         cells = self.geometry.cells
-        field = {"cells_x": In(cells), "cells_o": In(cells), "turn_o": In(1)}
         super().__init__(
-            field | {"think": In(1), "choice": Out(cells.bit_length()), "done": Out(1)}
+            {
+                "cells_x": In(cells),
+                "cells_o": In(cells),
+                "turn_o": In(1),
+                "think": In(1),
+                "choice": Out(cells.bit_length()),
+                "done": Out(1),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         if self.geometry == FIELD:
-            m.submodules.chip_rules = rules = ChipRules()
-            m.d.comb += [
-                rules.mine.eq(Mux(self.turn_o, self.cells_o, self.cells_x)),
-                rules.theirs.eq(Mux(self.turn_o, self.cells_x, self.cells_o)),
-            ]
-            m.d.sync += [self.choice.eq(rules.choice), self.done.eq(self.think)]
+            self._play_by_rules(m)
         else:
-            m.submodules.chip_heuristic = heuristic = ChipHeuristic(self.geometry)
-            m.d.comb += [
-                heuristic.cells_x.eq(self.cells_x),
-                heuristic.cells_o.eq(self.cells_o),
-                heuristic.turn_o.eq(self.turn_o),
-                heuristic.think.eq(self.think),
-                self.choice.eq(heuristic.choice),
-                self.done.eq(heuristic.done),
-            ]
+            self._play_by_heuristic(m)
         return m
+
+    def _play_by_rules(self, m: Module) -> None:
+        """The rules are gates alone, so their choice is stored here."""
+        m.submodules.chip_rules = rules = ChipRules()
+        m.d.comb += [
+            rules.mine.eq(Mux(self.turn_o, self.cells_o, self.cells_x)),
+            rules.theirs.eq(Mux(self.turn_o, self.cells_x, self.cells_o)),
+        ]
+        m.d.sync += [self.choice.eq(rules.choice), self.done.eq(self.think)]
+
+    def _play_by_heuristic(self, m: Module) -> None:
+        m.submodules.chip_heuristic = heuristic = ChipHeuristic(self.geometry)
+        m.d.comb += [
+            heuristic.cells_x.eq(self.cells_x),
+            heuristic.cells_o.eq(self.cells_o),
+            heuristic.turn_o.eq(self.turn_o),
+            heuristic.think.eq(self.think),
+            self.choice.eq(heuristic.choice),
+            self.done.eq(heuristic.done),
+        ]

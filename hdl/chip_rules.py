@@ -4,8 +4,14 @@ from amaranth.lib.wiring import Component, In, Out
 from ..engine.geometry import Geometry
 
 FIELD = Geometry.parse("3x3")
+"""The one game that these rules play."""
 CELLS = range(1, 10)
-CENTRE, SIDES, CORNERS = 0b000_010_000, 0b010_101_010, 0b101_000_101
+CORNER_CELLS = 1, 3, 7, 9
+
+# Sets of cells, with bit 0 for cell 1.
+CENTRE = 0b000_010_000
+SIDES = 0b010_101_010
+CORNERS = 0b101_000_101
 
 
 class ChipRules(Component):
@@ -31,7 +37,8 @@ class ChipRules(Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        mine, theirs = self.mine, self.theirs
+        mine = self.mine
+        theirs = self.theirs
 
         free = Signal(9)
         wins = Signal(9)
@@ -42,14 +49,12 @@ class ChipRules(Component):
             free.eq(~(mine | theirs)),
             wins.eq(Cat(free[cell - 1] & completes(mine, cell) for cell in CELLS)),
             blocks.eq(Cat(free[cell - 1] & completes(theirs, cell) for cell in CELLS)),
-            *(
-                forks[cell - 1].eq(free[cell - 1] & at_crossing(theirs, cell))
-                for cell in (1, 3, 7, 9)
-            ),
-            opposite_corners.eq((theirs[0] & theirs[8]) | (theirs[2] & theirs[6])),
         ]
+        for cell in CORNER_CELLS:
+            m.d.comb += forks[cell - 1].eq(free[cell - 1] & at_crossing(theirs, cell))
+        m.d.comb += opposite_corners.eq((theirs[0] & theirs[8]) | (theirs[2] & theirs[6]))
 
-        offered = Signal(9)
+        offered = Signal(9)  # by the first of the seven rules that applies
         with m.If(wins.any()):
             m.d.comb += offered.eq(wins)
         with m.Elif(blocks.any()):
@@ -65,21 +70,30 @@ class ChipRules(Component):
         with m.Else():
             m.d.comb += offered.eq(free & SIDES)
 
-        for cell in CELLS:
-            with (m.If if cell == 1 else m.Elif)(offered[cell - 1]):
-                m.d.comb += self.choice.eq(cell)
+        self._choose_lowest(m, offered)
         return m
+
+    def _choose_lowest(self, m: Module, offered: Signal) -> None:
+        """A priority encoder. With no cell on offer, the choice is 0."""
+        with m.If(offered[0]):
+            m.d.comb += self.choice.eq(1)
+        for cell in CELLS[1:]:
+            with m.Elif(offered[cell - 1]):
+                m.d.comb += self.choice.eq(cell)
 
 
 def completes(marks: Value, cell: int) -> Value:
     """Whether the other two cells of some line through this one are both marked."""
-    pairs = ([other for other in line if other != cell] for line in FIELD.lines_through[cell])
-    return Cat(marks[a - 1] & marks[b - 1] for a, b in pairs).any()
+    pairs: list[Value] = []
+    for line in FIELD.lines_through[cell]:
+        first, second = (marks[other - 1] for other in line if other != cell)
+        pairs.append(first & second)
+    return Cat(pairs).any()
 
 
 def at_crossing(marks: Value, cell: int) -> Value:
     """Whether this cell's row and its column each hold a mark elsewhere."""
-    row, column, *_ = FIELD.lines_through[cell]
+    row, column, *_diagonals = FIELD.lines_through[cell]
     in_row = Cat(marks[other - 1] for other in row if other != cell).any()
     in_column = Cat(marks[other - 1] for other in column if other != cell).any()
     return in_row & in_column

@@ -1,10 +1,43 @@
-from amaranth import Module, Mux, Signal
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import data
 from amaranth.lib.wiring import Component, In, Out
 
 from .messages import Action, command_layout
 
-CR, LF = 0x0D, 0x0A
+CR = 0x0D
+LF = 0x0A
+MAX_DIGITS = 3
+"""In the number of a cell."""
+
+
+class Character:
+    """The wires that say what kind of character has been received."""
+
+    def __init__(self) -> None:
+        self.received = Signal(8, decoder=chr)
+        self.upper = Signal(8, decoder=chr)  # in upper case, if it is a letter
+        self.is_end = Signal()  # of a line
+        self.is_digit = Signal()
+        self.is_hex = Signal()
+        self.nibble = Signal(4)  # its value as a hex digit
+        self.symbol = Signal()  # a byte has come, and is neither a space nor a line end
+
+
+class LineSoFar:
+    """What has been read of a line: six registers, and the wires that follow from them."""
+
+    def __init__(self, width: int) -> None:
+        self.action = Signal(Action)
+        self.number = Signal(width)
+        self.too_large = Signal()  # the number has overflowed
+        self.digits = Signal(range(MAX_DIGITS + 1))  # how many the number has had
+        self.checksum = Signal(8)
+        self.needs_checksum = Signal()
+
+        self.is_move = Signal()
+        self.has_all_it_needs = Signal()  # a move needs a digit, and nothing else needs any
+        self.total = Signal(width + 4)  # the number, if this character is its next digit
+        self.complete = Signal()  # the line would be right if it ended here
 
 
 class CommandParser(Component):
@@ -28,7 +61,8 @@ class CommandParser(Component):
     done: Signal
 
     def __init__(self, cells: int = 9, chip_player: bool = False) -> None:
-        self.cells, self.chip_player = cells, chip_player
+        self.cells = cells
+        self.chip_player = chip_player
         super().__init__(
             {
                 "data": In(8),
@@ -41,140 +75,155 @@ class CommandParser(Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        width = self.cells.bit_length()
-
-        # What kind of character this is. In ASCII, upper and lower case differ in bit 5 alone.
-        received = Signal(8, decoder=chr)
-        upper = Signal(8, decoder=chr)
-        low = received[:4]
-        is_end = Signal()
-        is_digit = Signal()
-        is_hex = Signal()
-        nibble = Signal(4)
-        m.d.comb += [
-            received.eq(self.data),
-            upper.eq(received & 0b1101_1111),
-            is_end.eq(received.matches(CR, LF)),
-            is_digit.eq(received.matches("0011 0---", "0011 100-")),
-            is_hex.eq(is_digit | (received.matches("01-0 0---") & ~low.matches(0, 7))),
-            nibble.eq(Mux(is_digit, low, low + 9)),
-        ]
-
-        action = Signal(Action)
-        number = Signal(width)
-        too_large = Signal()
-        digits = Signal(range(4))
-        checksum = Signal(8)
-        needs_checksum = Signal()
-        complete = Signal()  # the line would be right if it ended here
-        is_move = Signal()
-        has_all_it_needs = Signal()
-        total = Signal(width + 4)
-        m.d.comb += [
-            is_move.eq((action == Action.MOVE_X) | (action == Action.MOVE_O)),
-            has_all_it_needs.eq(~is_move | (digits != 0)),
-            total.eq((number << 3) + (number << 1) + low),  # ten times, with no multiplier
-        ]
-
-        symbol = Signal()  # a byte that is neither a space nor a line end
-        m.d.comb += symbol.eq(self.valid & ~is_end & (received != ord(" ")))
-
-        def finish_character() -> None:
-            """What every state does last: a framing error spoils the line, and its end ends it."""
-            with m.If(self.error):
-                m.next = "BAD"
-            with m.If(self.valid & is_end):
-                m.next = "EMPTY"
-
-        def read_letter() -> None:
-            m.next = "ARGUMENT"
-            with m.If(upper == ord("X")):
-                m.d.sync += action.eq(Action.MOVE_X)
-            with m.Elif(upper == ord("O")):
-                m.d.sync += action.eq(Action.MOVE_O)
-            with m.Elif(upper == ord("N")):
-                m.d.sync += action.eq(Action.NEW_GAME)
-            with m.Elif(upper == ord("I")):
-                m.d.sync += action.eq(Action.IDENTIFY)
-            with m.Elif(received == ord("?")):
-                m.d.sync += action.eq(Action.REPORT)
-            if self.chip_player:
-                with m.Elif(upper == ord("A")):
-                    m.next = "SEAT"
-            with m.Else():
-                m.next = "BAD"
+        char = Character()
+        line = LineSoFar(self.cells.bit_length())
+        self._classify(m, char, line)
 
         with m.FSM() as fsm:
-            with m.State("EMPTY"):
-                with m.If(symbol & (received == ord("$"))):
-                    m.d.sync += needs_checksum.eq(1)
-                    m.next = "LETTER"
-                with m.Elif(symbol):
-                    read_letter()
-                finish_character()
-
-            with m.State("LETTER"):
-                with m.If(symbol):
-                    read_letter()
-                finish_character()
-
+            self._expect_letter(m, char, line)
             if self.chip_player:
-                with m.State("SEAT"):
-                    with m.If(symbol):
-                        m.next = "ARGUMENT"
-                        with m.If(upper == ord("X")):
-                            m.d.sync += action.eq(Action.AUTO_X)
-                        with m.Elif(upper == ord("O")):
-                            m.d.sync += action.eq(Action.AUTO_O)
-                        with m.Elif(received == ord("-")):
-                            m.d.sync += action.eq(Action.AUTO_NONE)
-                        with m.Else():
-                            m.next = "BAD"
-                    finish_character()
-
-            with m.State("ARGUMENT"):
-                m.d.comb += complete.eq(has_all_it_needs & ~needs_checksum)
-                with m.If(symbol & is_digit & is_move & (digits != 3)):
-                    m.d.sync += [
-                        number.eq(total),
-                        too_large.eq(too_large | total[width:].any()),
-                        digits.eq(digits + 1),
-                    ]
-                with m.Elif(symbol & (received == ord("*")) & has_all_it_needs):
-                    m.next = "SUM_HIGH"
-                with m.Elif(symbol):
-                    m.next = "BAD"
-                finish_character()
-
-            for state, half, following in (
-                ("SUM_HIGH", checksum[4:], "SUM_LOW"),
-                ("SUM_LOW", checksum[:4], "CHECKED"),
-            ):
-                with m.State(state):
-                    with m.If(symbol & is_hex & (nibble == half)):
-                        m.next = following
-                    with m.Elif(symbol):
-                        m.next = "BAD"
-                    finish_character()
-
-            with m.State("CHECKED"):
-                m.d.comb += complete.eq(1)
-                with m.If(symbol):
-                    m.next = "BAD"
-                finish_character()
-
+                self._expect_seat(m, char, line)
+            self._expect_argument(m, char, line)
+            self._expect_checksum(m, char, line)
             with m.State("BAD"):
-                finish_character()
+                self._finish_character(m, char)
 
         after_star = fsm.ongoing("SUM_HIGH") | fsm.ongoing("SUM_LOW")
-        with m.If(self.valid & is_end):
+        with m.If(self.valid & char.is_end):
             m.d.comb += self.done.eq(~fsm.ongoing("EMPTY"))
-            m.d.sync += [r.eq(0) for r in (number, too_large, digits, checksum, needs_checksum)]
-        with m.Elif(self.valid & ~after_star & (received != ord("*"))):
-            m.d.sync += checksum.eq(checksum ^ received)
+            self._forget_line(m, line)
+        with m.Elif(self.valid & ~after_star & (char.received != ord("*"))):
+            m.d.sync += line.checksum.eq(line.checksum ^ char.received)
 
         m.d.comb += [
-            self.command.action.eq(Mux(complete, action, Action.MALFORMED)),
-            self.command.cell.eq(Mux(too_large, 0, number)),
+            self.command.action.eq(Mux(line.complete, line.action, Action.MALFORMED)),
+            self.command.cell.eq(Mux(line.too_large, 0, line.number)),
         ]
         return m
+
+    def _classify(self, m: Module, char: Character, line: LineSoFar) -> None:
+        """The gates that every state shares. They rest on these facts of ASCII:
+
+        0 to 9 are 0011 0000 to 0011 1001, so a digit's low four bits are its value.
+        A to F are 0100 0001 to 0100 0110, so theirs are 9 less than their value.
+        Upper and lower case differ in bit 5 alone.
+        """
+        received = char.received
+        low = received[:4]
+        is_a_to_f = received.matches("01-0 0---") & ~low.matches(0, 7)
+        times_ten = (line.number << 3) + (line.number << 1)  # with no multiplier
+        m.d.comb += [
+            received.eq(self.data),
+            char.upper.eq(received & 0b1101_1111),
+            char.is_end.eq(received.matches(CR, LF)),
+            char.is_digit.eq(received.matches("0011 0---", "0011 100-")),
+            char.is_hex.eq(char.is_digit | is_a_to_f),
+            char.nibble.eq(Mux(char.is_digit, low, low + 9)),
+            line.is_move.eq((line.action == Action.MOVE_X) | (line.action == Action.MOVE_O)),
+            line.has_all_it_needs.eq(~line.is_move | (line.digits != 0)),
+            line.total.eq(times_ten + low),
+            char.symbol.eq(self.valid & ~char.is_end & (received != ord(" "))),
+        ]
+
+    def _expect_letter(self, m: Module, char: Character, line: LineSoFar) -> None:
+        """A line starts with its command's letter, or with ``$`` and then the letter."""
+        with m.State("EMPTY"):
+            with m.If(char.symbol & (char.received == ord("$"))):
+                m.d.sync += line.needs_checksum.eq(1)
+                m.next = "LETTER"
+            with m.Elif(char.symbol):
+                self._read_letter(m, char, line)
+            self._finish_character(m, char)
+
+        with m.State("LETTER"):
+            with m.If(char.symbol):
+                self._read_letter(m, char, line)
+            self._finish_character(m, char)
+
+    def _read_letter(self, m: Module, char: Character, line: LineSoFar) -> None:
+        m.next = "ARGUMENT"
+        with m.If(char.upper == ord("X")):
+            m.d.sync += line.action.eq(Action.MOVE_X)
+        with m.Elif(char.upper == ord("O")):
+            m.d.sync += line.action.eq(Action.MOVE_O)
+        with m.Elif(char.upper == ord("N")):
+            m.d.sync += line.action.eq(Action.NEW_GAME)
+        with m.Elif(char.upper == ord("I")):
+            m.d.sync += line.action.eq(Action.IDENTIFY)
+        with m.Elif(char.received == ord("?")):
+            m.d.sync += line.action.eq(Action.REPORT)
+        if self.chip_player:
+            with m.Elif(char.upper == ord("A")):
+                m.next = "SEAT"
+        with m.Else():
+            m.next = "BAD"
+
+    def _expect_seat(self, m: Module, char: Character, line: LineSoFar) -> None:
+        """After ``A`` comes the on-chip player's seat, or ``-`` for none."""
+        with m.State("SEAT"):
+            with m.If(char.symbol):
+                m.next = "ARGUMENT"
+                with m.If(char.upper == ord("X")):
+                    m.d.sync += line.action.eq(Action.AUTO_X)
+                with m.Elif(char.upper == ord("O")):
+                    m.d.sync += line.action.eq(Action.AUTO_O)
+                with m.Elif(char.received == ord("-")):
+                    m.d.sync += line.action.eq(Action.AUTO_NONE)
+                with m.Else():
+                    m.next = "BAD"
+            self._finish_character(m, char)
+
+    def _expect_argument(self, m: Module, char: Character, line: LineSoFar) -> None:
+        """A move's digits come next. After them, the line may end or go on to ``*``."""
+        overflows = line.total[len(line.number) :].any()
+        with m.State("ARGUMENT"):
+            m.d.comb += line.complete.eq(line.has_all_it_needs & ~line.needs_checksum)
+            with m.If(char.symbol & char.is_digit & line.is_move & (line.digits != MAX_DIGITS)):
+                m.d.sync += [
+                    line.number.eq(line.total),
+                    line.too_large.eq(line.too_large | overflows),
+                    line.digits.eq(line.digits + 1),
+                ]
+            with m.Elif(char.symbol & (char.received == ord("*")) & line.has_all_it_needs):
+                m.next = "SUM_HIGH"
+            with m.Elif(char.symbol):
+                m.next = "BAD"
+            self._finish_character(m, char)
+
+    def _expect_checksum(self, m: Module, char: Character, line: LineSoFar) -> None:
+        """Two hex digits must match the checksum, and nothing may follow them."""
+        with m.State("SUM_HIGH"):
+            self._read_hex_digit(m, char, expected=line.checksum[4:], then="SUM_LOW")
+            self._finish_character(m, char)
+
+        with m.State("SUM_LOW"):
+            self._read_hex_digit(m, char, expected=line.checksum[:4], then="CHECKED")
+            self._finish_character(m, char)
+
+        with m.State("CHECKED"):
+            m.d.comb += line.complete.eq(1)
+            with m.If(char.symbol):
+                m.next = "BAD"
+            self._finish_character(m, char)
+
+    def _read_hex_digit(self, m: Module, char: Character, expected: Value, then: str) -> None:
+        with m.If(char.symbol & char.is_hex & (char.nibble == expected)):
+            m.next = then
+        with m.Elif(char.symbol):
+            m.next = "BAD"
+
+    def _finish_character(self, m: Module, char: Character) -> None:
+        """What every state does last: a framing error spoils the line, and its end ends it."""
+        with m.If(self.error):
+            m.next = "BAD"
+        with m.If(self.valid & char.is_end):
+            m.next = "EMPTY"
+
+    def _forget_line(self, m: Module, line: LineSoFar) -> None:
+        m.d.sync += [
+            line.number.eq(0),
+            line.too_large.eq(0),
+            line.digits.eq(0),
+            line.checksum.eq(0),
+            line.needs_checksum.eq(0),
+        ]

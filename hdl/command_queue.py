@@ -7,6 +7,7 @@ from amaranth.lib.wiring import Component, In, Out
 from .messages import Action, command_layout
 
 DEPTH = 12
+"""How many commands can wait."""
 
 
 class CommandQueue(Component):
@@ -36,9 +37,9 @@ class CommandQueue(Component):
         m = Module()
         layout = command_layout(self.cells)
         places = [Signal(layout, name=f"place_{n + 1}", reset_less=True) for n in range(DEPTH)]
-        empty = Signal(DEPTH, init=(1 << DEPTH) - 1)
+        empty = Signal(DEPTH, init=(1 << DEPTH) - 1)  # a flag for each place, all set at first
 
-        overrun = Signal()
+        overrun = Signal()  # a command has been dropped, and its MALFORMED is still to go in
         arriving = self.push | overrun
         m.d.sync += overrun.eq(arriving & ~empty[0])
         with m.If(arriving & empty[0]):

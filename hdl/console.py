@@ -19,7 +19,9 @@ class Console(Component):
     tx: Signal
 
     def __init__(self, cells: int = 9, divisor: int = 8, debounce_cycles: int = 16) -> None:
-        self.cells, self.divisor, self.debounce_cycles = cells, divisor, debounce_cycles
+        self.cells = cells
+        self.divisor = divisor
+        self.debounce_cycles = debounce_cycles
         super().__init__({"keys": In(cells), "tx": Out(1, init=1)})
 
     def elaborate(self, platform: object) -> Module:

@@ -19,7 +19,8 @@ class Debounce(Component):
     steady: Signal
 
     def __init__(self, width: int = 9, cycles: int = 16) -> None:
-        self.width, self.cycles = width, cycles
+        self.width = width
+        self.cycles = cycles
         super().__init__({"raw": In(width), "steady": Out(width)})
 
     def elaborate(self, platform: object) -> Module:

@@ -19,7 +19,10 @@ class Decoder(Component):
     """
 
     def __init__(self, row: int = 1, columns: int = 3, width: int = 4) -> None:
-        self.row, self.columns, self.width = row, columns, width
+        self.row = row
+        self.columns = columns
+        self.width = width
+        # How many ports there are depends on the field, so they are made and found by number.
         inputs = {f"x{bit}": In(1) for bit in range(1, width + 1)}
         outputs = {f"f{column}": Out(1) for column in range(1, columns + 1)}
         super().__init__(inputs | outputs)

@@ -27,7 +27,8 @@ class Encoder(Component):
         keys = {number: self.keys[number - 1] for number in range(1, self.cells + 1)}
 
         several = Signal()  # some key is down together with a lower one
-        m.d.comb += several.eq(Cat(key & self.keys[: n - 1].any() for n, key in keys.items()).any())
+        clashes = Cat(key & self.keys[: number - 1].any() for number, key in keys.items())
+        m.d.comb += several.eq(clashes.any())
 
         for bit in range(len(self.number)):
             its_keys = Cat(key for number, key in keys.items() if number >> bit & 1)

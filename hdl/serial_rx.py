@@ -36,27 +36,38 @@ class SerialRx(Component):
         gap = max(1, round(self.divisor / 16))  # clocks between samples
         middle = (self.divisor - 1) // 2  # clocks from the edge to the second sample
         timer = Signal(range(self.divisor))  # clocks left until the third
+        with m.If(timer != 0):
+            m.d.sync += timer.eq(timer - 1)
+
+        vote = self._vote(m, line, timer, gap)
+        self._follow_frame(m, line, timer, vote, start_delay=middle + gap - 1)
+        return m
+
+    def _vote(self, m: Module, line: Signal, timer: Signal, gap: int) -> Signal:
+        """Gives the majority of two stored samples and the line, which counts when timer = 0."""
         first = Signal()
         second = Signal()
         vote = Signal()
-        decided = Signal()
-        with m.If(timer != 0):
-            m.d.sync += timer.eq(timer - 1)
         with m.If(timer == 2 * gap):
             m.d.sync += first.eq(line)
         with m.If(timer == gap):
             m.d.sync += second.eq(line)
-        m.d.comb += [
-            vote.eq((first & second) | (first & line) | (second & line)),
-            decided.eq(timer == 0),
-        ]
+        m.d.comb += vote.eq((first & second) | (first & line) | (second & line))
+        return vote
+
+    def _follow_frame(
+        self, m: Module, line: Signal, timer: Signal, vote: Signal, start_delay: int
+    ) -> None:
+        """The start bit's edge sets the timer to ``start_delay``, and each vote to a whole bit."""
+        decided = Signal()
+        m.d.comb += decided.eq(timer == 0)
 
         bit_index = Signal(range(8))
         m.d.sync += [self.valid.eq(0), self.error.eq(0)]
         with m.FSM():
             with m.State("IDLE"):
                 with m.If(~line):
-                    m.d.sync += timer.eq(middle + gap - 1)
+                    m.d.sync += timer.eq(start_delay)
                     m.next = "START"
 
             with m.State("START"):
@@ -87,4 +98,3 @@ class SerialRx(Component):
             with m.State("BREAK"):
                 with m.If(line):
                     m.next = "IDLE"
-        return m

@@ -43,7 +43,7 @@ class SerialTx(Component):
                 m.d.sync += [
                     self.tx.eq(0),
                     shifter.eq(self.data.payload),
-                    bits_left.eq(9),
+                    bits_left.eq(9),  # eight of data, and the stop bit
                     timer.eq(self.divisor - 1),
                 ]
         return m

@@ -16,12 +16,13 @@ class TurnLength(Component):
     ends: Signal
 
     def __init__(self, first: int = 1, later: int = 2) -> None:
-        self.first, self.later = first, later
+        self.first = first
+        self.later = later
         super().__init__({"accepted": In(1), "clear": In(1), "ends": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        left = Signal(range(max(self.first, self.later) + 1), init=self.first)
+        left = Signal(range(max(self.first, self.later) + 1), init=self.first)  # marks this turn
         m.d.comb += self.ends.eq(self.accepted & (left == 1))
         with m.If(self.clear):
             m.d.sync += left.eq(self.first)

@@ -42,6 +42,7 @@ class WinLogic(Component):
         lines = self.geometry.lines
 
         def holds(marks: Signal, line: Line) -> Value:
+            """One line's AND gate."""
             flanks = (~marks[cell - 1] for cell in self.geometry.flanks(line))
             return Cat(*(marks[cell - 1] for cell in line), *flanks).all()
 
