@@ -28,7 +28,12 @@ def test_rs_trigger(q, s, r):
     apply(trigger, s=s, r=r)
     assert trigger.get("q") == q
     trigger.tick()
-    assert trigger.get("q") == (0 if r else 1 if s else q)
+    if r:
+        assert trigger.get("q") == 0
+    elif s:
+        assert trigger.get("q") == 1
+    else:
+        assert trigger.get("q") == q
 
 
 def test_tri_bi_trigger_keeps_marks_until_cleared():
@@ -44,11 +49,12 @@ def test_tri_bi_trigger_keeps_marks_until_cleared():
 def test_row_permit():
     permit = bench("row_permit")
     for bit, (x, o, has_x, has_o, turn_o, over) in product((1, 2, 4), product((0, 1), repeat=6)):
-        apply(permit, select_x=x * bit, select_o=o * bit, turn_o=turn_o, over=over)
-        apply(permit, cells_x=bit if has_x else 7 - bit, cells_o=has_o * bit)
+        others = 0b111 - bit
+        apply(permit, select_x=bit if x else 0, select_o=bit if o else 0, turn_o=turn_o, over=over)
+        apply(permit, cells_x=bit if has_x else others, cells_o=bit if has_o else 0)
         free = not (has_x or has_o or over)
-        assert permit.get("set_x") == bit * (x and free and not turn_o)
-        assert permit.get("set_o") == bit * (o and free and turn_o)
+        assert permit.get("set_x") == (bit if x and free and not turn_o else 0)
+        assert permit.get("set_o") == (bit if o and free and turn_o else 0)
 
 
 @pytest.mark.parametrize("row", [1, 2, 3])
@@ -70,11 +76,16 @@ def test_encoder():
 @pytest.mark.parametrize(("pin", "output"), [("cells_x", "x_wins"), ("cells_o", "o_wins")])
 def test_a_win_is_true_for_282_of_the_512_inputs(pin, output):
     logic = bench("win_logic")
-    assert sum(logic.set(pin, cells) or logic.get(output) for cells in range(512)) == 282
+    wins = 0
+    for cells in range(512):
+        logic.set(pin, cells)
+        wins += logic.get(output)
+    assert wins == 282
 
 
 def test_win_logic_against_the_uci_endgame_data(outside_data):
-    logic, results = bench("win_logic", backend="jit"), []
+    logic = bench("win_logic", backend="jit")
+    results = []
     for line in outside_data("tic-tac-toe.data").read_text().split():
         *cells, label = line.split(",")
         for seat in "xo":
@@ -87,7 +98,8 @@ def test_win_logic_against_the_uci_endgame_data(outside_data):
 
 @pytest.mark.parametrize(("held", "passes"), [(16, False), (17, True)])
 def test_debounce_needs_a_pattern_to_stand_still(held, passes):
-    debounce, seen = bench("debounce"), []
+    debounce = bench("debounce")
+    seen = []
     debounce.watch("steady", lambda cycle, _, value: seen.append((cycle, value)))
     debounce.schedule("raw", [(1, 4), (5, 0), (8, 4), (8 + held, 0)])
     debounce.tick(80)
@@ -107,7 +119,8 @@ def test_the_catalogue_lists_exactly_the_blocks_in_the_device(game, chip_player)
 
 
 def test_the_named_timings():
-    board, lab = Timing.named("board"), Timing.named("lab")
+    board = Timing.named("board")
+    lab = Timing.named("lab")
     assert (board.clock_hz, board.divisor, board.debounce_cycles) == (12_000_000, 104, 120_000)
     assert (lab.clock_hz, lab.divisor, lab.debounce_cycles) == (921_600, 8, 16)
 

@@ -33,27 +33,33 @@ def test_it_never_loses_whatever_the_opponent_does(choose, seat, opponent):
 
 
 def test_in_every_position_its_move_is_legal_and_takes_any_win(choose):
-    positions, seen = {Position.start()}, 0
-    while positions := {position for position in positions if not position.over}:
+    positions = {Position.start()}
+    seen = 0
+    while positions:
         for position in positions:
             after = [position.play(cell) for cell in position.legal_moves()]
             can_win = any(each.result == position.to_move for each in after)
             assert (position.play(choose(position)).result == position.to_move) == can_win
         seen += len(positions)
-        positions = {each.play(cell) for each in positions for cell in each.legal_moves()}
-    assert seen == 5478 - 958
+        following = {each.play(cell) for each in positions for cell in each.legal_moves()}
+        positions = {position for position in following if not position.over}
+    assert seen == 5478 - 958  # all positions, less those that end a game
 
 
 @pytest.mark.parametrize("game", ["1x1", "2x2", "4x4", "3x5k3", "7x7k6", "15x15k5"])
 def test_on_other_fields_it_plays_a_best_move_of_pro(game):
-    geometry, rng = Geometry.parse(game), random.Random(game)
-    chip, pro = SimulatedChip(geometry), make_player("pro", geometry)
+    geometry = Geometry.parse(game)
+    rng = random.Random(game)
+    chip = SimulatedChip(geometry)
+    pro = make_player("pro", geometry)
     position = Position.start(geometry)
     for _ in range(80):
-        move, scores = chip.choose(position).move, pro.choose(position).scores
+        move = chip.choose(position).move
+        scores = pro.choose(position).scores
         assert scores[move] == max(scores.values())
         position = position.play(rng.choice([move, rng.choice(position.legal_moves())]))
-        position = Position.start(geometry) if position.over else position
+        if position.over:
+            position = Position.start(geometry)
 
 
 def test_the_host_gives_and_takes_seats(device):

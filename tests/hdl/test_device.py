@@ -6,6 +6,7 @@ import pytest
 
 from support.terminal import Model, listen, signed, type_in
 from tribit.hdl import Tribit, make_block
+from tribit.hdl.messages import OUTCOME, Verdict
 from tribit.netlist.from_amaranth import read
 from tribit.sim import SerialSender, SimulatedDevice, Simulation
 from tribit.sim.models.uart import frame_bits
@@ -56,6 +57,7 @@ def test_verdicts(device, typed, verdicts):
 
 
 def random_line(rng, model):
+    """Mostly a legal move, in any spelling. One line in four is then damaged."""
     position = model.position
     if position.over and rng.random() < 0.5:
         return rng.choice("Nn")
@@ -86,9 +88,12 @@ def random_line(rng, model):
     ],
 )
 def test_random_lines_and_keys_against_a_model(game, lines):
-    device, model, rng = SimulatedDevice(game, "lab"), Model(game), random.Random(game)
+    device = SimulatedDevice(game, "lab")
+    model = Model(game)
+    rng = random.Random(game)
     for _ in range(lines):
-        seat, cell = rng.choice("XO"), rng.randint(1, device.geometry.cells)
+        seat = rng.choice("XO")
+        cell = rng.randint(1, device.geometry.cells)
         if device.has_key(cell) and rng.random() < 0.2:
             device.press(seat, cell)
             assert listen(device) == [model.report("K", model.move(seat, cell))]
@@ -106,7 +111,8 @@ def test_a_framing_error_spoils_its_line_alone(device):
 
 
 def test_twelve_commands_in_a_burst_are_answered_even_behind_a_key(device):
-    burst, model = ["N", "?", "I", "X5", "?", "N", "N", "?", "I", "X1", "?", "?"], Model("3x3")
+    burst = ["N", "?", "I", "X5", "?", "N", "N", "?", "I", "X1", "?", "?"]
+    model = Model("3x3")
     device.press("X", 9)
     expected = [model.report("K", model.move("X", 9)), *map(model.answer, burst)]
     assert type_in(device, "\n".join(burst) + "\n") == expected
@@ -147,7 +153,8 @@ def test_a_number_too_large_for_the_bus_is_refused_not_truncated():
     SerialSender(controller, "line_x", 115_200).send(bytes([16 + 5]))
     controller.tick(200)
     assert controller.state("arbiter.fsm_state") == "REPORT"
-    assert (controller.get("outcome_payload") >> 2, controller.get("cells_x")) == (3, 0)
+    assert OUTCOME.from_bits(controller.get("outcome_payload")).verdict == Verdict.NO_SUCH_CELL
+    assert controller.get("cells_x") == 0
 
 
 def test_the_new_game_key_acts_once(device):

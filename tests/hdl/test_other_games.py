@@ -1,5 +1,7 @@
 """Each game that the circuit referees, against the engine's rules."""
 
+import subprocess
+
 import pytest
 
 from support.commands import as_json, tribit
@@ -9,11 +11,12 @@ from tribit.sim import SimulatedDevice, play_game
 
 slow = pytest.mark.slow
 GAMES = [game for game in showcase()[3:] if Geometry.parse(game).in_hardware and game != "15x15k5"]
+QUICK_GAMES = "ultimate", "extra-cell.toml"
 
 
 @pytest.mark.parametrize(
     "game",
-    [pytest.param(g, marks=[slow] * (g not in ("ultimate", "extra-cell.toml"))) for g in GAMES],
+    [game if game in QUICK_GAMES else pytest.param(game, marks=slow) for game in GAMES],
 )
 def test_every_report_of_whole_games(game):
     device = SimulatedDevice(game, "lab")
@@ -23,10 +26,9 @@ def test_every_report_of_whole_games(game):
             position = position.play(turn.cell)
             assert turn.report.position == position
         assert position.over
-        if position.geometry.ultimate:
-            assert device.simulation.get("fields_o") == sum(
-                (o == "O") << n for n, o in enumerate(position.owners)
-            )
+        if position.geometry.inner_fields:
+            fields_o = sum(1 << n for n, owner in enumerate(position.owners) if owner == "O")
+            assert device.simulation.get("fields_o") == fields_o
         device.press_new()
 
 
@@ -39,12 +41,11 @@ def test_random_games_with_mistakes(game):
 @slow
 @pytest.mark.parametrize("game", ["ultimate-closed", "connect6", "gomoku:7", "corner-square"])
 def test_exports_pass_their_benches(game, tool, tmp_path):
-    import subprocess
-
-    for language, commands in {
+    simulators = {
         "verilog": lambda files: [[tool("iverilog"), "-g2005", *files], [tool("vvp"), "a.out"]],
         "vhdl": lambda files: [[tool("ghdl"), "-c", "--std=08", *files, "-r", "tribit_tb"]],
-    }.items():
+    }
+    for language, commands in simulators.items():
         files = tribit(
             "export", language, "--game", game, "--timing", "lab", "--testbench", "-o", tmp_path
         ).out.split()
@@ -75,4 +76,5 @@ def test_the_proofs_hold_with_two_marks_a_turn(tmp_path):
         'cells = "1 2 3 4 5 6 7 8 9"\nstraight = 3\nmarks = [1, 2]'
     )
     proofs = as_json("verify", "proofs", "--game", file, "-o", tmp_path)["proofs"]
-    assert (proofs.pop("chip"), [*proofs.values()]) == ("skipped", ["proved"] * 7)
+    assert proofs.pop("chip") == "skipped"
+    assert list(proofs.values()) == ["proved"] * 7

@@ -18,7 +18,8 @@ class Receiver:
         timing = Timing(BAUD * divisor, BAUD)
         self.sim = Simulation(make_block("serial_rx", timing=timing), clock_hz=timing.clock_hz)
         self.sender = SerialSender(self.sim, "rx", BAUD, noise)
-        self.seen, self.data = [], 0
+        self.seen = []
+        self.data = 0
         self.sim.watch(["data", "valid", "error"], self.changed)
 
     def changed(self, cycle, path, value):
@@ -73,7 +74,10 @@ def test_the_transmitter_sends_frames_back_to_back():
     transmitter = Simulation(make_block("serial_tx", timing="lab"), backend="amaranth")
     transmitter.schedule("data_payload", [(0, 0x35), (1, 0xC1)])
     transmitter.schedule("data_valid", [(0, 1), (81, 0)])
-    levels = [transmitter.tick() or transmitter.get("tx") for _ in range(176)]
+    levels = []
+    for _ in range(176):
+        transmitter.tick()
+        levels.append(transmitter.get("tx"))
     bits = "0" + "10101100" + "1" + "0" + "10000011" + "1" + "11"
     assert levels == [int(bit) for bit in bits for _ in range(8)]
 
