@@ -5,9 +5,13 @@ from importlib import import_module
 from .from_amaranth import Design
 
 SUFFIXES = {"verilog": ".v", "rtlil": ".il"}
+"""The file name's suffix for each language that Amaranth writes."""
 
 
 def to_raw(design: Design, name: str, language: str) -> str:
-    """The text holds no source locations, so it is the same on every machine."""
+    """The whole design as one file of ``verilog`` or ``rtlil``, whose top module is ``name``.
+
+    The text holds no source locations, so it is the same on every machine.
+    """
     writer = import_module(f"amaranth.back.{language}")
     return writer.convert(design.fragment(), name=name, ports=design.ports(), emit_src=False)

@@ -1,8 +1,13 @@
 """Verilog and VHDL for people to read, written from the hierarchical form.
 
-``boundaries`` decides which blocks become modules. ``modules`` turns each into the ``tree`` that
-both languages share, with the help of ``puts``, ``nets``, ``sizing`` and ``names``. ``verilog`` and
-``vhdl`` print that tree, and ``benches`` prints a test bench for it.
+A design goes through these stages:
+
+1. ``boundaries`` decides which blocks become modules.
+2. ``assignments`` takes their statements apart, until each assigns to bits of one wire.
+3. ``nets`` gives wires their nets, with the help of ``aliases``, ``splitting`` and ``names``.
+4. ``modules`` builds the ``tree`` that both languages share, with ``statements`` and ``memories``.
+   Its expressions come from ``sizing``, and are simplified by ``folding``.
+5. ``verilog`` and ``vhdl`` print that tree, and ``benches`` prints a testbench for it.
 """
 
 from collections import Counter
@@ -12,7 +17,7 @@ from ..flatten import flatten_domains
 from ..from_amaranth import Design
 from ..resolve import resolve
 from . import verilog, vhdl
-from .boundaries import Unit, units_of
+from .boundaries import Unit, top_unit
 from .modules import build_module
 from .names import Namespace, snake_case
 from .tree import Module
@@ -20,43 +25,66 @@ from .tree import Module
 PRINTERS = {"verilog": verilog.module_text, "vhdl": vhdl.module_text}
 SUFFIXES = {"verilog": ".v", "vhdl": ".vhd"}
 
+_MODULE_SUFFIX = "_block"
+"""For a module whose name is a reserved word, or that of one of its own signals."""
+
 
 def modules_of(design: Design, name: str) -> list[Module]:
-    """Each distinct module once, after those that it uses. The last is the top one."""
+    """Each distinct module once, after those that it uses. The last is the top one, ``name``."""
+    _refuse_effects(design)
+    resolve(flatten_domains(design.top, design.domains))  # refuses loops and double drivers
+    class_names = _distinct_modules(top_unit(design))
+    *submodules, top = class_names
+
+    namespace = Namespace(_MODULE_SUFFIX)
+    _name_module(top, name, namespace)
+    totals = Counter(class_names[module] for module in submodules)
+    seen = Counter[str]()
+    for module in submodules:
+        wanted = class_names[module]
+        seen[wanted] += 1
+        if totals[wanted] > 1:
+            wanted = f"{wanted}_{seen[wanted]}"
+        _name_module(module, wanted, namespace)
+    return [*submodules, top]
+
+
+def files_of(modules: list[Module], language: str) -> dict[str, str]:
+    """Each module's text in ``verilog`` or ``vhdl``, by file name and in the modules' order."""
+    return {module.name + SUFFIXES[language]: PRINTERS[language](module) for module in modules}
+
+
+def _refuse_effects(design: Design) -> None:
     for block in design.top.walk():
         if block.effects:
             kind = block.effects[0].kind
             raise UnsupportedError(f"{kind} (in {block.title}) cannot be written as HDL")
-    resolve(flatten_domains(design.top, design.domains))  # refuses loops and double drivers
-
-    distinct: dict[tuple[object, str], Module] = {}
-    stems: dict[Module, str] = {}
-
-    def visit(unit: Unit) -> Module:
-        module = build_module(unit, [visit(child) for child in unit.children])
-        module = distinct.setdefault((unit.block.cls, verilog.module_text(module)), module)
-        if module not in stems:
-            stems[module] = snake_case(unit.block.cls.__name__ if unit.block.cls else "block")
-            module.name = f"m{len(stems)}"  # tells it apart in its parent's text, for now
-        return module
-
-    top, space = visit(units_of(design)), Namespace("_block")
-    top.name = space.claim(_apart(name, top))
-    del stems[top]
-    totals, seen = Counter(stems.values()), Counter[str]()
-    for module, stem in stems.items():
-        seen[stem] += 1
-        module.name = space.claim(
-            _apart(stem if totals[stem] == 1 else f"{stem}_{seen[stem]}", module)
-        )
-    return [*stems, top]
 
 
-def _apart(name: str, module: Module) -> str:
-    """A signal would hide its own module's name."""
+def _distinct_modules(top: Unit) -> dict[Module, str]:
+    """The modules, children first, each with the name of its class in snake case.
+
+    Units share a module if they are of one class and print as the same text.
+    """
+    known: dict[tuple[type | None, str], Module] = {}
+    class_names: dict[Module, str] = {}
+
+    def module_for(unit: Unit) -> Module:
+        module = build_module(unit, [module_for(child) for child in unit.children])
+        cls = unit.block.cls
+        key = cls, verilog.module_text(module)
+        if key not in known:
+            known[key] = module
+            class_names[module] = snake_case(cls.__name__) if cls else "block"
+            module.name = f"m{len(known)}"  # provisional, to tell it apart in its parent's text
+        return known[key]
+
+    module_for(top)
+    return class_names
+
+
+def _name_module(module: Module, wanted: str, namespace: Namespace) -> None:
     signals = {net.name.lower() for net in (*module.ports.values(), *module.nets)}
-    return name + "_block" * (name.lower() in signals)
-
-
-def files_of(modules: list[Module], language: str) -> dict[str, str]:
-    return {each.name + SUFFIXES[language]: PRINTERS[language](each) for each in modules}
+    if wanted.lower() in signals:  # the signal would hide its own module's name
+        wanted += _MODULE_SUFFIX
+    module.name = namespace.claim(wanted)

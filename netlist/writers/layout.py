@@ -6,75 +6,100 @@ from collections.abc import Iterable, Sequence
 
 from .tree import Process, Set
 
-WIDTH, INDENT = 100, "    "
-SPACE = "\0"
+MAX_LINE_LENGTH = 100
+INDENT = "    "
+
+_ASCII_STAND_INS = str.maketrans({"×": "x", "…": "...", "‾": "-"})
+_NON_ASCII_ASIDE = re.compile(r" \([^()]*[^\x00-\x7f×…][^()]*\)")
+"""Brackets around what ASCII cannot show, such as a block's name in Cyrillic."""
+_DIRECTIVE = re.compile(
+    r"(?i)^(\s*)(verilator|synopsys|synthesis|pragma|psl|altera|rtl_synthesis)\b"
+)
+"""Tools obey comments that start with these words."""
+
+_NO_BREAK = "\0"
 """Stands for a space at which a line may not be broken."""
-_PLAIN = {"×": "x", "…": "...", "‾": "-"}
+_UNBREAKABLE = re.compile(r"""' '|"[^"]*"|\([^()]{1,60}\)""")
+"""The space character, a string, or a short bracket."""
+_OPERATOR = re.compile(r"(?<= )([&|^+?:]+|and|or|xor|else) ")
 
 
 def comment(text: str, marker: str) -> list[str]:
-    """In ASCII, which is all that older VHDL tools take, even in a comment."""
-    text = re.sub(r" \([^()]*[^\x00-\x7f×…][^()]*\)", "", text.replace("``", ""))
-    text = text.translate(str.maketrans(_PLAIN)).encode("ascii", "replace").decode()
-    # Tools obey comments that start with certain words.
-    lines = (
-        re.sub(
-            r"(?i)^(\s*)(verilator|synopsys|synthesis|pragma|psl|altera|rtl_synthesis)\b",
-            r"\1(\2)",
-            line,
-        )
-        for line in text.splitlines()
-    )
-    return [f"{marker} {''.join(filter(str.isprintable, line))}".rstrip(" \\") for line in lines]
+    """The text as comment lines, in ASCII: older VHDL tools take no more, even in a comment."""
+    text = _NON_ASCII_ASIDE.sub("", text.replace("``", ""))
+    text = text.translate(_ASCII_STAND_INS).encode("ascii", "replace").decode()
+    lines = []
+    for line in text.splitlines():
+        harmless = _DIRECTIVE.sub(r"\1(\2)", line)
+        printable = "".join(filter(str.isprintable, harmless))
+        lines.append(f"{marker} {printable}".rstrip(" \\"))  # a backslash would join the next line
+    return lines
 
 
 def indented(lines: Iterable[str]) -> list[str]:
+    """The lines one level deeper. Blank ones stay blank."""
     return [INDENT + line if line else "" for line in lines]
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Cells padded to line up. A column with nothing in it takes no room."""
+    """A line for each row, with cells padded to line up. An empty column takes no room."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        " ".join(c.ljust(w) for c, w in zip(row, widths, strict=True) if w).rstrip() for row in rows
-    ]
+    lines = []
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width]
+        lines.append(" ".join(cells).rstrip())
+    return lines
 
 
-def listed(lines: Sequence[str], separator: str) -> list[str]:
+def separated(lines: Sequence[str], separator: str) -> list[str]:
+    """The lines with a separator after each but the last."""
     return [line + separator for line in lines[:-1]] + list(lines[-1:])
 
 
 def paragraphs(blocks: Iterable[list[str]]) -> list[str]:
-    return [line for block in blocks if block for line in ["", *block]][1:]
+    """The blocks' lines, with a blank line between blocks. Empty blocks are skipped."""
+    lines: list[str] = []
+    for block in blocks:
+        if lines and block:
+            lines.append("")
+        lines += block
+    return lines
 
 
 def grouped(logic: Sequence[Set | Process]) -> list[list[Set | Process]]:
-    """Runs of plain assignments, and each process alone."""
+    """Groups the logic into paragraphs: each run of continuous assignments, and each process."""
     groups: list[list[Set | Process]] = []
+    previous = None
     for item in logic:
-        if isinstance(item, Set) and groups and isinstance(groups[-1][0], Set):
+        if isinstance(item, Set) and isinstance(previous, Set):
             groups[-1].append(item)
         else:
             groups.append([item])
+        previous = item
     return groups
 
 
-def finished(lines: Iterable[str]) -> str:
-    text = []
+def file_text(lines: Iterable[str]) -> str:
+    """Joins the lines into a file's text, and wraps the long ones that are not comments."""
+    wrapped = []
     for line in lines:
-        if len(line) > WIDTH and not line.lstrip().startswith(("//", "--")):
-            margin = " " * (len(line) - len(line.lstrip())) + 2 * INDENT
-            # Break before an operator that joins large parts, where there is one.
-            whole = r"""' '|"[^"]*"|\([^()]{1,60}\)"""
-            glued = re.sub(whole, lambda found: found[0].replace(" ", SPACE), line)
-            glued = re.sub(r"(?<= )([&|^+?:]+|and|or|xor|else) ", rf"\1{SPACE}", glued)
-            text += textwrap.wrap(
-                glued,
-                WIDTH,
-                subsequent_indent=margin,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
+        is_comment = line.lstrip().startswith(("//", "--"))
+        if len(line) > MAX_LINE_LENGTH and not is_comment:
+            wrapped += _wrap(line)
         else:
-            text.append(line)
-    return "\n".join(text).replace(SPACE, " ") + "\n"
+            wrapped.append(line)
+    return "\n".join(wrapped).replace(_NO_BREAK, " ") + "\n"
+
+
+def _wrap(line: str) -> list[str]:
+    """Breaks before an operator that joins large parts, where there is one."""
+    margin = " " * (len(line) - len(line.lstrip()))
+    glued = _UNBREAKABLE.sub(lambda found: found[0].replace(" ", _NO_BREAK), line)
+    glued = _OPERATOR.sub(rf"\1{_NO_BREAK}", glued)
+    return textwrap.wrap(
+        glued,
+        MAX_LINE_LENGTH,
+        subsequent_indent=margin + 2 * INDENT,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

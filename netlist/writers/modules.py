@@ -1,299 +1,296 @@
-"""One unit of the design as a module: its instances, assignments and processes."""
+"""One unit of the design as a module: its instances, assignments and processes.
+
+Each combinational wire is written by itself: as continuous assignments if it can be, or else as a
+process. The registers of one block and clock share a process, or two if some have no reset.
+"""
 
 import inspect
 from dataclasses import replace
 
 from .. import design as form
 from ..errors import UnsupportedError
-from ..graph import runs_of
+from ..graph import mask, runs_of
 from . import tree
+from .assignments import Step, assigned_wires, restricted_to
 from .boundaries import Unit
-from .names import legal
+from .folding import LOW, spelled_like
+from .memories import memory_logic
+from .names import Namespace, legal
 from .nets import Nets
-from .puts import Choice, Put, Step, every_put, rewritten
-from .sizing import HIGH, LOW, chain, compare, invert, like
-from .tree import Case, If, Instance, Module, Net, Process, Set, Statement, Term, number, whole
+from .statements import if_chain, statements_of
+from .tree import (
+    Branch,
+    Case,
+    If,
+    Instance,
+    Module,
+    Net,
+    Process,
+    Set,
+    Statement,
+    Term,
+    number,
+    slice_of,
+    whole,
+)
+
+MIN_EQUATIONS_TO_SPLIT = 3
+"""A concatenation of this many equations is written an equation a line."""
 
 
 def build_module(unit: Unit, children: list[Module]) -> Module:
+    """The unit's module, as yet unnamed. ``children`` has a module for each of the unit's own."""
     return _Builder(unit).module(children)
 
 
 class _Builder:
     def __init__(self, unit: Unit) -> None:
-        self._unit, self._nets = unit, Nets(unit)
+        self._unit = unit
+        self._nets = Nets(unit)
         self._bits = self._nets.sizing.bits
         self._logic: list[Set | Process] = []
 
     def module(self, children: list[Module]) -> Module:
-        unit, nets = self._unit, self._nets
-        instances = [
-            Instance(
-                name,
-                module,
-                {port: self._bits(child.ports[key][0]) for key, port in module.ports.items()},
-            )
-            for name, child, module in zip(
-                nets.instance_names, unit.children, children, strict=True
-            )
-        ]
-        driven = set(nets.wired_bits)
-        for (_, domain), steps in sorted(nets.steps.items(), key=lambda item: bool(item[0][1])):
-            wires = list(dict.fromkeys(put.wire for put in every_put(steps)))
-            driven.update(wires)
-            if domain:
-                self._clocked(domain, steps, wires)
-            for wire in () if domain else wires:
-                self._combinational(
-                    wire, rewritten(steps, lambda put, w=wire: [put] * (put.wire is w))
-                )
-        for block in unit.inlined:
-            if block.memory and block.memory.width:
-                self._memory(block.memory, nets.prefix(block) or "memory")
-        for wire, bits in nets.wired_bits.items():
-            if not any(
-                put.wire is wire for steps in nets.steps.values() for put in every_put(steps)
-            ):
-                self._fill(wire, bits)
-        logic = nets.extra + self._logic
-        assigned = tree.nets_set(statement for item in logic for statement in tree.body_of(item))
-        for name, port in nets.ports.items():
-            if port.way == "out" and port not in assigned and unit.ports[name][0] not in driven:
-                logic.append(Set(whole(port), number(port.init, port.width)))
-
-        doc = inspect.cleandoc(unit.block.doc)
-        constants = self._name_constants(logic)
+        instances = self._instances(children)
+        self._add_statements()
+        self._add_memories()
+        self._tie_off_undriven()
+        logic = self._nets.extra_logic + self._logic
+        constants = _name_constants(logic, self._nets.namespace)
         return Module(
-            "", doc, nets.ports, nets.in_order(), constants, instances, logic, nets.space.taken
+            name="",
+            doc=inspect.cleandoc(self._unit.block.doc),
+            ports=self._nets.ports,
+            nets=self._nets.internal(),
+            constants=constants,
+            instances=instances,
+            logic=logic,
+            taken=self._nets.namespace.taken,
         )
 
-    def _fill(self, wire: form.Wire, driven: int) -> None:
-        """Bits that nothing drives keep their first values."""
-        for start, width in runs_of((1 << wire.width) - 1 & ~driven):
-            self._logic.append(
-                Set(self._target(wire, start, width), number(wire.init >> start, width))
-            )
+    def _instances(self, modules: list[Module]) -> list[Instance]:
+        instances = []
+        names = self._nets.instance_names
+        for name, child, module in zip(names, self._unit.children, modules, strict=True):
+            connections = {
+                port: self._bits(child.ports[source_name].wire)
+                for source_name, port in module.ports.items()
+            }
+            instances.append(Instance(name, module, connections))
+        return instances
 
-    def _target(self, wire: form.Wire, start: int, width: int) -> Term:
-        return Term("net", width, net=self._nets.net(wire), value=start)
+    def _add_statements(self) -> None:
+        """Adds all the combinational logic, and then the registers."""
+        for driver, steps in self._nets.steps.items():
+            if not driver.domain:
+                for wire in assigned_wires(steps):
+                    self._add_combinational(wire, restricted_to(steps, {wire}))
+        for driver, steps in self._nets.steps.items():
+            if driver.domain:
+                self._add_registers(driver.domain, steps)
 
-    def _combinational(self, wire: form.Wire, steps: list[Step]) -> None:
-        net, body = self._nets.net(wire), self._statements(steps)
-        sets = [each for each in body if isinstance(each, Set)]
-        masks = [(1 << each.target.width) - 1 << each.target.value for each in sets]
-        if len(sets) == len(body) and sum(masks).bit_count() == sum(m.bit_count() for m in masks):
-            self._logic += (part for each in sets for part in _by_parts(each))
-            self._fill(wire, sum(masks) | self._nets.wired_bits.get(wire, 0))
-            return
-        if wire in self._nets.wired_bits:
+    def _add_memories(self) -> None:
+        for block in self._unit.inlined:
+            if block.memory and block.memory.width:
+                name = self._unit.name_of(block) or "memory"
+                self._logic += memory_logic(block.memory, name, self._nets)
+
+    def _tie_off_undriven(self) -> None:
+        """Gives initial values to what submodules leave of a wire, and to undriven outputs."""
+        nets = self._nets
+        assigned = {wire for steps in nets.steps.values() for wire in assigned_wires(steps)}
+        for wire, driven_bits in nets.submodule_bits.items():
+            if wire not in assigned:
+                self._tie_off(wire, driven_bits)
+
+        targets = tree.nets_set(tree.statements_in(nets.extra_logic + self._logic))
+        for name, port in nets.ports.items():
+            wire = self._unit.ports[name].wire
+            is_driven = port in targets or wire in assigned or wire in nets.submodule_bits
+            if port.way == "out" and not is_driven:
+                self._logic.append(Set(whole(port), number(port.init, port.width)))
+
+    def _tie_off(self, wire: form.Wire, driven_bits: int) -> None:
+        """Bits that nothing drives keep their initial values."""
+        for start, width in runs_of(mask(wire.width) & ~driven_bits):
+            target = slice_of(self._nets.net(wire), start, width)
+            self._logic.append(Set(target, number(wire.init >> start, width)))
+
+    def _add_combinational(self, wire: form.Wire, steps: list[Step]) -> None:
+        net = self._nets.net(wire)
+        body = statements_of(steps, self._nets)
+        assignments = [statement for statement in body if isinstance(statement, Set)]
+        is_unconditional = len(assignments) == len(body)
+        if is_unconditional and not _overlap(assignments):
+            self._add_continuous(wire, assignments)
+        elif wire in self._nets.submodule_bits:
             raise UnsupportedError(
                 f"{wire.name}, driven in part by a submodule, cannot be written as HDL"
             )
-        if not _always_sets(body, net):
-            body.insert(0, Set(whole(net), like(number(net.init, net.width), whole(net))))
-        if not tree.nets_read(body):  # no process would ever run
-            value = 0
-            for each in body:
-                assert isinstance(each, Set)
-                value &= ~((1 << each.target.width) - 1 << each.target.value)
-                value |= each.value.value << each.target.value
-            self._logic.append(Set(whole(net), number(value, net.width)))
-        elif net in tree.nets_read(body):  # it must see its own final value, not a half-made one
-            draft = replace(net, name=self._nets.space.claim(f"{net.name}_next"), way=None)
-            self._nets.internal.append(draft)
-            self._logic += Process(_retargeted(body, draft)), Set(whole(net), whole(draft))
+        else:
+            self._add_process(net, body)
+
+    def _add_continuous(self, wire: form.Wire, assignments: list[Set]) -> None:
+        driven_bits = self._nets.submodule_bits.get(wire, 0)
+        for assignment in assignments:
+            self._logic += _one_equation_a_line(assignment)
+            driven_bits |= _target_mask(assignment)
+        self._tie_off(wire, driven_bits)
+
+    def _add_process(self, net: Net, body: list[Statement]) -> None:
+        if not _always_sets(body, net):  # it would be a latch
+            body = [_set_to_initial(net), *body]
+        read = tree.nets_read(body)
+        if not read:  # no process would ever run
+            self._logic.append(Set(whole(net), number(_final_value(body), net.width)))
+        elif net in read:  # it must see its own final value, not a half-made one
+            draft = self._nets.declare(replace(net, name=f"{net.name}_next", way=None))
+            self._logic.append(Process(_retargeted(body, draft)))
+            self._logic.append(Set(whole(net), whole(draft)))
         else:
             self._logic.append(Process(body))
 
-    def _clocked(self, domain: form.Domain, steps: list[Step], wires: list[form.Wire]) -> None:
+    def _add_registers(self, domain: form.Domain, steps: list[Step]) -> None:
         reset = self._bits(domain.reset) if domain.reset else LOW
-        for resets in True, False:
-            group = [wire for wire in wires if (reset != LOW and not wire.reset_less) == resets]
-            body: list[Statement] = self._statements(
-                rewritten(steps, lambda put, g=set(group): [put] * (put.wire in g))
-            )
-            firsts: list[Statement] = []
-            for net in map(self._nets.net, group):
-                net.is_register = True
-                firsts.append(Set(whole(net), like(number(net.init, net.width), whole(net))))
-            if resets:
-                body = [_if([(reset, firsts), (None, body)], domain.async_reset)]
-            elif unset := {s.target.net for s in firsts if isinstance(s, Set)} - tree.nets_set(
-                body
-            ):
-                body += (s for s in firsts if isinstance(s, Set) and s.target.net in unset)
-            if group:
-                at_once = reset if resets and domain.async_reset else None
-                self._logic.append(
-                    Process(body, self._bits(domain.clock), domain.falling_edge, at_once)
-                )
-
-    def _statements(self, steps: list[Step]) -> list[Statement]:
-        body: list[Statement] = []
-        for step in steps:
-            if isinstance(step, Put):
-                target = self._target(step.wire, step.start, step.width)
-                self._nets.subject = self._nets.net(step.wire).name
-                body.append(
-                    Set(target, like(self._bits(step.value, step.offset, step.width), target))
-                )
+        with_reset = []
+        without_reset = []
+        for wire in assigned_wires(steps):
+            if reset == LOW or wire.reset_less:
+                without_reset.append(wire)
             else:
-                self._nets.subject = self._nets.net(next(every_put([step])).wire).name
-                body += self._choice(step)
-        return body
+                with_reset.append(wire)
+        if with_reset:
+            self._add_clocked_process(domain, steps, with_reset, reset)
+        if without_reset:
+            self._add_clocked_process(domain, steps, without_reset, None)
 
-    def _choice(self, choice: Choice) -> list[Statement]:
-        sizing, test = self._nets.sizing, choice.test
-        keys = [key for keys, _ in choice.arms if isinstance(keys, tuple) for key in keys]
-        exact = len(set(keys)) == len(keys) and not any("-" in key for key in keys)
-        if test and exact and (value := self._bits(test)).op != "number":
-            value = value if value.op == "net" else self._nets.hold(value)
-            cases: list[tuple[list[Term] | None, list[Statement]]] = []
-            rest: list[Statement] = []
-            for patterns, steps in choice.arms:
-                if not isinstance(patterns, tuple):
-                    rest = self._statements(steps)
-                    break
-                numbers = [like(number(int(key, 2), value.width), value) for key in patterns]
-                cases += [(numbers, self._statements(steps))] * bool(numbers)
-            cases = [case for case in cases if case[1] or rest]
-            return [Case(value, [*cases, (None, rest)])] if cases else rest
+    def _add_clocked_process(
+        self, domain: form.Domain, steps: list[Step], wires: list[form.Wire], reset: Term | None
+    ) -> None:
+        body: list[Statement] = statements_of(restricted_to(steps, set(wires)), self._nets)
+        registers = [self._nets.net(wire) for wire in wires]
+        for register in registers:
+            register.is_register = True
 
-        branches: list[tuple[Term | None, list[Statement]]] = []
-        for key, steps in choice.arms:
-            if isinstance(key, form.Expr):
-                condition = self._bits(key)
+        async_reset = None
+        if reset is None:
+            # A register whose assignments can never run still needs a driver.
+            targets = tree.nets_set(body)
+            body += (_set_to_initial(net) for net in registers if net not in targets)
+        else:
+            on_reset: list[Statement] = [_set_to_initial(net) for net in registers]
+            branches: list[Branch] = [(reset, on_reset), (None, body)]
+            if domain.async_reset:
+                async_reset = reset
+                body = [If(branches)]
             else:
-                condition = sizing.matches(test, key) if test else HIGH
-            if condition != LOW:
-                branches.append((None if condition == HIGH else condition, self._statements(steps)))
-            if condition == HIGH:
-                break
-        while branches and not branches[-1][1]:
-            branches.pop()
-        if not branches or branches[0][0] is None:
-            return branches[0][1] if branches else []
-        *before, (last, body) = branches
-        if before and not any(steps for _, steps in before):  # they only stood in its way
-            conditions = [invert(condition) for condition, _ in before if condition]
-            return _when(chain("&", [*conditions, last or HIGH]), body)
-        return [_if(branches)]
-
-    def _memory(self, memory: form.Memory, name: str) -> None:
-        nets, bits, depth = self._nets, self._bits, len(memory.init)
-        domains = {port.domain for port in memory.write_ports}
-        if len(domains) > 1 or not depth:
-            raise UnsupportedError(
-                f"a memory that is empty or written from two clocks ({name}) cannot be "
-                "written as HDL"
-            )
-        array = Net(nets.space.claim(name), memory.width, rows=memory.init, is_constant=not domains)
-        nets.internal.append(array)
-        nets.subject = array.name
-
-        def row(address: form.Expr, start: int = 0, width: int = memory.width) -> tuple[Term, Term]:
-            """The row, and whether there is one."""
-            index = bits(address, 0, max(address.width, 1))
-            exists = compare("<=", index, number(depth - 1, index.width))
-            return Term("row", width, (index,), array, start), exists
-
-        def shares(port: form.WritePort) -> list[tuple[Term, int, int]]:
-            width = memory.width // port.enable.width
-            return [(bits(port.enable, n, 1), n * width, width) for n in range(port.enable.width)]
-
-        clocked: dict[form.Domain, list[Statement]] = {}
-        for port in memory.write_ports:
-            for enable, start, width in shares(port):
-                target, exists = row(port.address, start, width)
-                write = Set(target, bits(port.data, start, width))
-                clocked.setdefault(port.domain, []).extend(
-                    _when(chain("&", [enable, exists]), [write])
-                )
-        for port in memory.read_ports:
-            data, (value, exists) = bits(port.data), row(port.address)
-            body: list[Statement] = [Set(data, value)]
-            if exists != HIGH:
-                body = [Set(data, number(0, data.width)), *_when(exists, body)]
-            for other in port.transparent_for:
-                same = compare("==", bits(port.address), bits(other.address))
-                for enable, start, width in shares(other):
-                    fresh = Set(
-                        replace(data, value=start, width=width), bits(other.data, start, width)
-                    )
-                    body += _when(chain("&", [enable, same]), [fresh])
-            if port.domain and data.net:
-                data.net.is_register = True
-                clocked.setdefault(port.domain, []).extend(_when(bits(port.enable), body))
-            else:
-                self._logic.append(
-                    body[0] if len(body) == 1 and isinstance(body[0], Set) else Process(body)
-                )
-        self._logic += (Process(body, bits(d.clock), d.falling_edge) for d, body in clocked.items())
-
-    def _name_constants(self, logic: list[Set | Process]) -> list[Term]:
-        """A set of states keeps its names, unless one is taken: then all get a prefix."""
-        statements = [statement for item in logic for statement in tree.body_of(item)]
-        used = [t for part, _ in tree.parts_of(statements) for t in part.walk() if tree.name_of(t)]
-        sets: dict[tuple[object, ...], list[Term]] = {}
-        for term in used:
-            assert term.net
-            sets.setdefault((term.width, *term.net.states.items()), []).append(term)
-        constants, space = [], self._nets.space
-        for terms in sets.values():
-            first = {term.value: term for term in sorted(terms, key=lambda term: term.value)}
-            wanted = {value: legal(tree.name_of(term) or "") for value, term in first.items()}
-            owner = (terms[0].net.name if terms[0].net else "").rpartition("_")[2].upper()
-            prefix = "ST_" if owner == "STATE" else f"{owner}_"
-            prefix = "" if all(map(space.is_free, wanted.values())) else prefix
-            names = {value: space.claim(prefix + name) for value, name in wanted.items()}
-            for net in {term.net for term in terms if term.net}:
-                net.states = names
-            constants += first.values()
-        return constants
+                body = [if_chain(branches)]
+        clock = self._bits(domain.clock)
+        self._logic.append(Process(body, clock, domain.falling_edge, async_reset))
 
 
-def _when(condition: Term, body: list[Statement]) -> list[Statement]:
-    return body if condition == HIGH else [] if condition == LOW else [If([(condition, body)])]
+def _set_to_initial(net: Net) -> Set:
+    target = whole(net)
+    return Set(target, spelled_like(number(net.init, net.width), target))
 
 
-def _if(branches: list[tuple[Term | None, list[Statement]]], as_given: bool = False) -> If:
-    """An ``else`` that holds only an ``if`` becomes ``else if``."""
-    match branches[-1]:
-        case None, [If() as inner] if not as_given:
-            return If(branches[:-1] + inner.branches)
-    return If(branches)
+def _target_mask(assignment: Set) -> int:
+    return mask(assignment.target.width) << assignment.target.value
+
+
+def _overlap(assignments: list[Set]) -> bool:
+    """Whether any bit is assigned twice."""
+    seen = 0
+    for assignment in assignments:
+        if seen & _target_mask(assignment):
+            return True
+        seen |= _target_mask(assignment)
+    return False
+
+
+def _final_value(body: list[Statement]) -> int:
+    """What a run of assignments of numbers leaves in their net."""
+    value = 0
+    for assignment in body:
+        assert isinstance(assignment, Set)
+        value &= ~_target_mask(assignment)
+        value |= assignment.value.value << assignment.target.value
+    return value
 
 
 def _always_sets(body: list[Statement], net: Net) -> bool:
+    """Whether every way through the body has an assignment to the whole net."""
     for statement in body:
         if isinstance(statement, Set):
             if statement.target == whole(net):
                 return True
             continue
         arms = statement.branches if isinstance(statement, If) else statement.cases
-        if arms[-1][0] is None and all(_always_sets(steps, net) for _, steps in arms):
+        has_else = any(guard is None for guard, _ in arms)
+        if has_else and all(_always_sets(inner, net) for _, inner in arms):
             return True
     return False
 
 
 def _retargeted(body: list[Statement], net: Net) -> list[Statement]:
-    return [
-        Set(replace(each.target, net=net), each.value)
-        if isinstance(each, Set)
-        else If([(key, _retargeted(steps, net)) for key, steps in each.branches])
-        if isinstance(each, If)
-        else Case(each.test, [(key, _retargeted(steps, net)) for key, steps in each.cases])
-        for each in body
-    ]
+    """The body with every assignment going to the same bits of another net."""
+    result: list[Statement] = []
+    for statement in body:
+        match statement:
+            case Set(target, value):
+                result.append(Set(replace(target, net=net), value))
+            case If(branches):
+                result.append(If([(guard, _retargeted(inner, net)) for guard, inner in branches]))
+            case Case(test, cases):
+                arms = [(numbers, _retargeted(inner, net)) for numbers, inner in cases]
+                result.append(Case(test, arms))
+    return result
 
 
-def _by_parts(whole_set: Set) -> list[Set]:
-    """A vector of equations reads better an equation a line."""
-    value, target = whole_set.value, whole_set.target
-    if value.op != "cat" or sum(bool(part.args) for part in value.args) < 3:
-        return [whole_set]
-    sets, start = [], target.value
+def _one_equation_a_line(assignment: Set) -> list[Set]:
+    """Splits a vector of equations, and leaves any other assignment as it is."""
+    value = assignment.value
+    equations = [part for part in value.args if part.args]
+    if value.op != "cat" or len(equations) < MIN_EQUATIONS_TO_SPLIT:
+        return [assignment]
+    lines = []
+    start = assignment.target.value
     for part in value.args:
-        sets.append(Set(replace(target, value=start, width=part.width), part))
+        lines.append(Set(replace(assignment.target, value=start, width=part.width), part))
         start += part.width
-    return sets
+    return lines
+
+
+def _name_constants(logic: list[Set | Process], namespace: Namespace) -> list[Term]:
+    """Claims a name for each state that the logic mentions, and gives a number for each."""
+    uses_by_enumeration: dict[tuple[object, ...], list[Term]] = {}
+    for root, _ in tree.terms_of(tree.statements_in(logic)):
+        for term in root.walk():
+            if term.net and tree.name_of(term):
+                enumeration = (term.width, *term.net.states.items())
+                uses_by_enumeration.setdefault(enumeration, []).append(term)
+    constants = []
+    for uses in uses_by_enumeration.values():
+        constants += _name_states(uses, namespace)
+    return constants
+
+
+def _name_states(uses: list[Term], namespace: Namespace) -> list[Term]:
+    """The states of one enumeration keep their names, unless one is taken: then all get a prefix.
+
+    The nets of ``uses`` are given the names as claimed.
+    """
+    nets = [term.net for term in uses if term.net]
+    by_value = {term.value: term for term in sorted(uses, key=lambda term: term.value)}
+    wanted = {value: legal(tree.name_of(term) or "") for value, term in by_value.items()}
+    all_free = all(namespace.is_free(name) for name in wanted.values())
+    prefix = "" if all_free else _state_prefix(nets[0])
+    names = {value: namespace.claim(prefix + name) for value, name in wanted.items()}
+    for net in nets:
+        net.states = names
+    return list(by_value.values())
+
+
+def _state_prefix(net: Net) -> str:
+    last_word = net.name.split("_")[-1].upper()
+    return "ST_" if last_word == "STATE" else f"{last_word}_"

@@ -44,29 +44,42 @@ RESERVED = frozenset((_VERILOG + _VHDL + _LIBRARY).split())
 
 
 def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
+    """Turns ``WinLogic`` into ``win_logic``, and ``UARTReceiver`` into ``uart_receiver``."""
+    after_a_word = r"(?<=[a-z0-9])(?=[A-Z])"
+    after_an_acronym = r"(?<=[A-Z])(?=[A-Z][a-z])"
+    return re.sub(f"{after_a_word}|{after_an_acronym}", "_", name).lower()
 
 
 def legal(name: str) -> str:
-    """Letters, digits and single underscores between them, starting with a letter."""
+    """Reduces a name to letters, digits and single underscores between them, a letter first."""
     plain = "_".join(re.findall(r"[A-Za-z0-9]+", name)) or "unnamed"
     return plain if plain[0].isalpha() else f"n_{plain}"
 
 
 class Namespace:
-    """A reserved word gets a suffix. A name that is taken, in any case, gets ``_2``, ``_3``, …"""
+    """Hands out names that differ in more than case, since VHDL ignores that.
+
+    A reserved word gets ``suffix``, and a name that is taken gets ``_2``, ``_3``, … ``taken`` holds
+    the names in use, in lower case.
+    """
 
     def __init__(self, suffix: str = "_sig", taken: Iterable[str] = ()) -> None:
-        self._suffix, self.taken = suffix, set(taken)
+        self._suffix = suffix
+        self.taken = set(taken)
 
     def is_free(self, name: str) -> bool:
+        """Whether the name is neither taken nor reserved."""
         return name.lower() not in self.taken and name.lower() not in RESERVED
 
     def claim(self, wanted: str) -> str:
+        """Takes and returns the legal, free name that is nearest to the one wanted."""
         stem = legal(wanted)
-        name = stem = stem + self._suffix * (stem.lower() in RESERVED)
-        copies = 1
+        if stem.lower() in RESERVED:
+            stem += self._suffix
+        name = stem
+        copy = 1
         while not self.is_free(name):
-            name = f"{stem}_{(copies := copies + 1)}"
+            copy += 1
+            name = f"{stem}_{copy}"
         self.taken.add(name.lower())
         return name

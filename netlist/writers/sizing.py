@@ -1,308 +1,287 @@
-"""Amaranth's expressions, which grow so as never to overflow, as terms of exact widths."""
+"""Amaranth's expressions, which grow so as never to overflow, as terms of exact widths.
 
-import operator
-from collections import Counter
-from collections.abc import Callable, Iterable
+The question is always for some run of an expression's bits, and it is passed down to the operands.
+With ``a`` and ``b`` of four bits, ``a + b`` has five::
+
+    bits 0 to 3     a + b
+    bits 0 to 4     {1'b0, a} + {1'b0, b}
+    bit 4           x_term[4], after x_term = {1'b0, a} + {1'b0, b}
+
+The last needs a net because neither language can slice an expression.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from itertools import islice
 
 from .. import design as form
 from ..graph import runs_of
+from .folding import (
+    EMPTY,
+    HIGH,
+    LOW,
+    binary,
+    cat,
+    chain,
+    compare,
+    invert,
+    join_reductions,
+    mux,
+    reduction,
+)
 from .tree import COMPARISONS, Term, number
 
-LONG = 40
-"""A term of this many parts that is needed twice gets a net, rather than being written twice."""
-LOW, HIGH = number(0, 1), number(1, 1)
-_PYTHON = {
-    "&": operator.and_, "|": operator.or_, "^": operator.xor,
-    "+": operator.add, "-": operator.sub, "*": operator.mul,
-    "==": operator.eq, "!=": operator.ne,
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-}  # fmt: skip
+MAX_REPEATED_NODES = 41
+"""A larger term that is needed twice gets a net, rather than being written twice."""
+MAX_SHIFT_AMOUNT_WIDTH = 16
+"""In bits. VHDL shifts by an integer, which could not hold an amount of any width."""
+MIN_VECTOR_WIDTH = 2
+"""Shifts and divisions are at least this wide, since one bit is no vector in VHDL."""
 
+_MODULAR = "+", "-", "*"
+"""The operators whose low bits depend only on their operands' low bits."""
+_REDUCTIONS = {"b": "any", "r|": "any", "r&": "all", "r^": "parity"}
 
-def cat(parts: Iterable[Term]) -> Term:
-    joined: list[Term] = []
-    for part in (
-        p for each in parts if each.width for p in (each.args if each.op == "cat" else [each])
-    ):
-        last = joined[-1] if joined else None
-        if last and last.op == part.op == "number":
-            joined[-1] = number(part.value << last.width | last.value, last.width + part.width)
-        elif (
-            last
-            and last.op == "net"
-            and part == replace(last, value=last.value + last.width, width=part.width)
-        ):
-            joined[-1] = replace(last, width=last.width + part.width)
-        elif last and part.width == 1 and part == (last.args[0] if last.op == "repeat" else last):
-            joined[-1] = Term("repeat", last.width + 1, (part,))
-        else:
-            joined.append(part)
-    if len(joined) > 1:
-        return Term("cat", sum(part.width for part in joined), tuple(joined))
-    return joined[0] if joined else number(0, 0)
-
-
-def invert(a: Term) -> Term:
-    if a.op == "number":
-        return number(~a.value, a.width)
-    if a.op in ("==", "!="):
-        return replace(a, op="!=" if a.op == "==" else "==")
-    return a.args[0] if a.op == "~" else Term("~", a.width, (a,))
-
-
-def binary(op: str, a: Term, b: Term) -> Term:
-    op = {"+": "^", "-": "^", "*": "&"}.get(op, op) if a.width == 1 else op
-    if a.op == b.op == "number":
-        return number(_PYTHON[op](a.value, b.value), a.width)
-    if a.op == "number" and op != "-":
-        a, b = b, a
-    if b == number(0, b.width):
-        return b if op in "&*" else a
-    if b == number(-1, b.width) and op in "&|^":
-        return a if op == "&" else b if op == "|" else invert(a)
-    return Term(op, a.width, (a, b))
-
-
-def chain(op: str, bits: Iterable[Term]) -> Term:
-    """One-bit terms joined by one operator, with no nesting."""
-    deciding = {"&": LOW, "|": HIGH}[op]
-    parts = [
-        p for bit in bits for p in (bit.args if bit.op == op else [bit]) if p != invert(deciding)
-    ]
-    if deciding in parts or not parts:
-        return deciding if parts else invert(deciding)
-    return parts[0] if len(parts) == 1 else Term(op, 1, tuple(parts))
-
-
-def like(term: Term, other: Term) -> Term:
-    """Numbers in ``term`` are spelled as values of ``other`` are."""
-    if term.op == "?":
-        return replace(term, args=(term.args[0], *(like(arm, other) for arm in term.args[1:])))
-    nets = [each.net for each in (other, *other.args) if each.is_whole_net]
-    return (
-        replace(term, net=nets[0])
-        if term.op == "number" and nets and other.op in ("net", "&")
-        else term
-    )
-
-
-def compare(op: str, a: Term, b: Term, signed: bool = False) -> Term:
-    sign = 1 << a.width - 1 if signed and a.width else 0
-    ends = [
-        [(t.value ^ sign) - sign] if t.op == "number" else [-sign, (1 << a.width) - 1 - sign]
-        for t in (a, b)
-    ]
-    answers = {_PYTHON[op](x, y) for x in ends[0] for y in ends[1]}
-    if len(answers) == 1 and (op not in ("==", "!=") or a.op == b.op == "number"):
-        return number(answers.pop(), 1)
-    if op in ("==", "!="):
-        a, b = (b, a) if a.op == "number" else (a, b)
-        if a.width == 1 and b.op == "number":
-            return a if b.value == (op == "==") else invert(a)
-        return Term(op, 1, (a, like(b, a)))
-    if a.width == 1:
-        a, b = (cat([each, each if signed else LOW]) for each in (a, b))
-    return Term(op, 1, (a, b), signed=signed)
-
-
-def choose(condition: Term, a: Term, b: Term) -> Term:
-    if condition.op == "number" or a == b:
-        return a if condition.value or a == b else b
-    if condition.op == "~":
-        return choose(condition.args[0], b, a)
-    return Term("?", a.width, (condition, a, b))
-
-
-def reduced(op: str, a: Term) -> Term:
-    if a.op == "number":
-        answers = {
-            "any": a.value != 0,
-            "all": a == number(-1, a.width),
-            "parity": a.value.bit_count(),
-        }
-        return number(answers[op], 1)
-    if a.op == "repeat" and op != "parity":
-        return a.args[0]
-    if a.op == "cat" or (a.op == "net" and a.width <= 3 and not a.is_whole_net):
-        parts = a.args or [replace(a, value=a.value + n, width=1) for n in range(a.width)]
-        bits = [
-            reduced(op, part) if part.width > 1 or part.op == "number" else part for part in parts
-        ]
-        if op == "parity":
-            return reduce(lambda x, y: binary("^", x, y), bits)
-        return chain("|" if op == "any" else "&", bits)
-    return a if a.width == 1 else Term(op, 1, (a,))
+_BitRun = tuple[form.Expr, int, int]
+"""An expression, a first bit and a width."""
 
 
 class Sizing:
-    """``wire_bits`` gives a run of a wire's bits, and ``hold`` puts a term on a net of its own."""
+    """Turns the expressions of one module into terms.
+
+    ``wire_bits`` gives a run of a wire's bits, and ``to_net`` puts a term on a net of its own. Both
+    may declare nets, so the order in which bits are asked for shows in the text.
+    """
 
     def __init__(
-        self, wire_bits: Callable[[form.Wire, int, int], Term], hold: Callable[[Term], Term]
+        self, wire_bits: Callable[[form.Wire, int, int], Term], to_net: Callable[[Term], Term]
     ) -> None:
-        self._wire_bits, self.hold = wire_bits, hold
-        self._done: dict[tuple[form.Expr, int, int], Term] = {}
-        self._uses = Counter[tuple[form.Expr, int, int]]()
+        self._wire_bits = wire_bits
+        self._to_net = to_net
+        self._terms: dict[_BitRun, Term] = {}
+        self._reused: set[_BitRun] = set()
 
     def bits(self, expr: form.Expr, start: int = 0, width: int | None = None) -> Term:
-        """Past its own width, an expression goes on with its sign."""
-        key = expr, start, (width := expr.width if width is None else width)
-        if key not in self._done:
-            self._done[key] = self._extended(expr, start, width)
-        elif not self._uses[key]:
-            self._uses[key] = 1
-            if any(count > LONG for count, _ in enumerate(self._done[key].walk())):
-                self._done[key] = self.hold(self._done[key])
-        return self._done[key]
+        """A run of an expression's bits, by default all. Beyond its width, it is extended."""
+        if width is None:
+            width = expr.width
+        key = expr, start, width
+        if key not in self._terms:
+            self._terms[key] = self._extended(expr, start, width)
+        elif key not in self._reused:
+            self._reused.add(key)
+            if _is_too_large_to_repeat(self._terms[key]):
+                self._terms[key] = self._to_net(self._terms[key])
+        return self._terms[key]
 
     def matches(self, test: form.Expr, patterns: form.Patterns) -> Term:
-        def one(pattern: str) -> Term:
-            cared = int("0" + pattern.replace("0", "1").replace("-", "0"), 2)
-            wanted = int("0" + pattern.replace("-", "0"), 2)
-            runs = reversed(list(runs_of(cared)))
-            return chain(
-                "&", (compare("==", self.bits(test, s, n), number(wanted >> s, n)) for s, n in runs)
-            )
+        """One bit that is high when ``test`` matches any of the patterns."""
+        if patterns is None:
+            return HIGH
+        return chain("|", [self._matches_pattern(test, pattern) for pattern in patterns])
 
-        return HIGH if patterns is None else chain("|", map(one, patterns))
+    def _matches_pattern(self, test: form.Expr, pattern: str) -> Term:
+        """Compares each run of bits between the don't-cares, most significant first."""
+        cared_for = int("0" + pattern.replace("0", "1").replace("-", "0"), 2)
+        wanted = int("0" + pattern.replace("-", "0"), 2)
+        comparisons = [
+            compare("==", self.bits(test, start, width), number(wanted >> start, width))
+            for start, width in reversed(list(runs_of(cared_for)))
+        ]
+        return chain("&", comparisons)
 
-    def part_of(self, term: Term, start: int, width: int) -> Term:
+    def _slice(self, term: Term, start: int, width: int) -> Term:
         if width == term.width:
             return term
         if term.op == "number":
             return number(term.value >> start, width)
-        term = term if term.op == "net" else self.hold(term)
+        if term.op != "net":
+            term = self._to_net(term)
         return replace(term, value=term.value + start, width=width)
 
     def _extended(self, expr: form.Expr, start: int, width: int) -> Term:
+        """Any run of bits: those within the expression, then copies of its sign."""
         if isinstance(expr, form.Const):
             return number(expr.value >> start, width)
-        inside = max(0, min(width, expr.width - start))
-        exact = isinstance(expr, form.Operator) and expr.operator in ("+", "-", "*") and not start
-        if width and (inside == width or exact):
-            return self._inside(expr, start, width)
-        fill = self.bits(expr, expr.width - 1, 1) if expr.signed and width else LOW
-        return cat(
-            [
-                self._inside(expr, start, inside) if inside else number(0, 0),
-                *[fill] * (width - inside),
-            ]
-        )
+        if width == 0:
+            return EMPTY
+        width_within = max(0, min(width, expr.width - start))
+        is_modular = isinstance(expr, form.Operator) and expr.operator in _MODULAR
+        if width_within == width or (is_modular and start == 0):  # that works at any width
+            return self._within(expr, start, width)
+        sign = self.bits(expr, expr.width - 1, 1) if expr.signed else LOW
+        within = self._within(expr, start, width_within) if width_within else EMPTY
+        extension = [sign] * (width - width_within)
+        return cat([within, *extension])
 
-    def _inside(self, expr: form.Expr, start: int, width: int) -> Term:
-        bits = self.bits
+    def _within(self, expr: form.Expr, start: int, width: int) -> Term:
         match expr:
             case form.Wire():
                 return self._wire_bits(expr, start, width)
             case form.Slice():
-                return bits(expr.value, expr.start + start, width)
+                return self.bits(expr.value, expr.start + start, width)
             case form.Concat():
-                parts = []
-                for part in expr.parts:
-                    low, high = max(start, 0), min(start + width, part.width)
-                    parts += [bits(part, low, high - low)] if low < high else []
-                    start -= part.width
-                return cat(parts)
+                return self._concat(expr, start, width)
             case form.Select():
-                result = number(0, width)
-                for patterns, value in reversed(expr.cases):
-                    if patterns == ("0" * expr.test.width,):  # as Mux makes it
-                        result = choose(
-                            reduced("any", bits(expr.test)), result, bits(value, start, width)
-                        )
-                    else:
-                        result = choose(
-                            self.matches(expr.test, patterns), bits(value, start, width), result
-                        )
-                return result
+                return self._select(expr, start, width)
             case form.IndexedSlice():
-                return self._part(expr, start, width)
+                return self._indexed_slice(expr, start, width)
             case form.Operator(operands=(a,)):
                 return self._unary(expr.operator, a, start, width)
             case form.Operator(operands=(a, b)):
                 return self._binary(expr.operator, a, b, start, width)
         raise AssertionError(expr)
 
+    def _concat(self, expr: form.Concat, start: int, width: int) -> Term:
+        parts = []
+        for part in expr.parts:
+            low = max(start, 0)
+            high = min(start + width, part.width)
+            if low < high:
+                parts.append(self.bits(part, low, high - low))
+            start -= part.width
+        return cat(parts)
+
+    def _select(self, expr: form.Select, start: int, width: int) -> Term:
+        """A chain of multiplexers, built from the last case back to the first."""
+        result = number(0, width)
+        only_zero = ("0" * expr.test.width,)  # as Mux makes it
+        for patterns, value in reversed(expr.cases):
+            if patterns == only_zero:
+                is_not_zero = reduction("any", self.bits(expr.test))
+                result = mux(is_not_zero, result, self.bits(value, start, width))
+            else:
+                is_chosen = self.matches(expr.test, patterns)
+                result = mux(is_chosen, self.bits(value, start, width), result)
+        return result
+
     def _unary(self, op: str, a: form.Expr, start: int, width: int) -> Term:
         if op == "-":
-            value = self.bits(a, 0, start + width)
-            if value.op == "number" or value.width == 1:
-                return self.part_of(binary("-", number(0, value.width), value), start, width)
-            return self.part_of(Term("neg", value.width, (value,)), start, width)
-        if kind := {"b": "any", "r|": "any", "r&": "all", "r^": "parity"}.get(op):
-            if isinstance(a, form.Concat) and kind != "parity":  # keeps the bits as they are listed
-                parts = (reduced(kind, self.bits(part)) for part in a.parts)
-                return chain("|" if kind == "any" else "&", parts)
-            return reduced(kind, self.bits(a))
-        return invert(self.bits(a, start, width)) if op == "~" else self.bits(a, start, width)
+            return self._slice(_negated(self.bits(a, 0, start + width)), start, width)
+        if op == "~":
+            return invert(self.bits(a, start, width))
+        if op in _REDUCTIONS:
+            return self._reduction(_REDUCTIONS[op], a)
+        return self.bits(a, start, width)  # as_signed and as_unsigned change no bit
+
+    def _reduction(self, op: str, a: form.Expr) -> Term:
+        if isinstance(a, form.Concat) and op != "parity":  # keeps the bits as they are listed
+            return join_reductions(op, [reduction(op, self.bits(part)) for part in a.parts])
+        return reduction(op, self.bits(a))
 
     def _binary(self, op: str, a: form.Expr, b: form.Expr, start: int, width: int) -> Term:
-        bits, top = self.bits, start + width
+        stop = start + width
         if op in ("&", "|", "^"):
-            x, y = bits(a, start, width), bits(b, start, width)
-            return chain(op, [x, y]) if width == 1 and op != "^" else binary(op, x, y)
-        if op in ("+", "-", "*"):
-            return self.part_of(binary(op, bits(a, 0, top), bits(b, 0, top)), start, width)
-        if op == "<<":
-            return self.part_of(self._shift("<<", bits(a, 0, max(top, 2)), bits(b)), start, width)
+            left = self.bits(a, start, width)
+            right = self.bits(b, start, width)
+            if width == 1 and op != "^":
+                return chain(op, [left, right])
+            return binary(op, left, right)
         if op == ">>":
-            return self._shifted_down(a, bits(b), start, width)
-        signed = a.signed or b.signed
-        common = max(each.width + (signed and not each.signed) for each in (a, b))
+            return self._shifted_right(a, self.bits(b), start, width)
         if op in COMPARISONS:
-            return compare(op, bits(a, 0, common), bits(b, 0, common), signed)
-        common = max(common + signed, top, 2)
-        return self.part_of(
-            self._divide(op, bits(a, 0, common), bits(b, 0, common), signed), start, width
-        )
+            common = _common_width(a, b)
+            signed = a.signed or b.signed
+            return compare(op, self.bits(a, 0, common), self.bits(b, 0, common), signed)
 
-    def _part(self, expr: form.IndexedSlice, start: int, width: int) -> Term:
-        value, index = expr.value, self.bits(expr.index)
-        if (
-            expr.width == expr.stride == 1 < value.width
-            and not value.signed
-            and index.op != "number"
-        ):
-            source, needed = self.bits(value), (value.width - 1).bit_length()
-            source = source if source.is_whole_net else self.hold(source)
-            guards = ()
-            if 1 << index.width > value.width:
-                guards = (compare("<", index, number(value.width, index.width)),)
-            return Term("bit", 1, (self.bits(expr.index, 0, needed), *guards), source.net)
-        wide = index.width + (expr.stride - 1).bit_length()
+        # The rest are worked out from bit 0, whichever bits are wanted.
+        if op in _MODULAR:
+            result = binary(op, self.bits(a, 0, stop), self.bits(b, 0, stop))
+        elif op == "<<":
+            value = self.bits(a, 0, max(stop, MIN_VECTOR_WIDTH))
+            result = self._shift("<<", value, self.bits(b))
+        else:
+            result = self._division(op, a, b, stop)
+        return self._slice(result, start, width)
+
+    def _indexed_slice(self, expr: form.IndexedSlice, start: int, width: int) -> Term:
+        """One bit of an unsigned vector is written with an index, and all else as a shift."""
+        index = self.bits(expr.index)
+        is_one_bit = expr.width == 1 and expr.stride == 1
+        of_unsigned_vector = expr.value.width > 1 and not expr.value.signed
+        if is_one_bit and of_unsigned_vector and index.op != "number":
+            return self._indexed_bit(expr, index)
+        amount = index
         if expr.stride > 1 and index.width:
-            index = binary("*", self.bits(expr.index, 0, wide), number(expr.stride, wide))
-        return self._shifted_down(value, index, start, width)
+            amount_width = index.width + (expr.stride - 1).bit_length()
+            wide_index = self.bits(expr.index, 0, amount_width)
+            amount = binary("*", wide_index, number(expr.stride, amount_width))
+        return self._shifted_right(expr.value, amount, start, width)
 
-    def _shifted_down(self, a: form.Expr, amount: Term, start: int, width: int) -> Term:
+    def _indexed_bit(self, expr: form.IndexedSlice, index: Term) -> Term:
+        vector = self.bits(expr.value)
+        if not vector.is_whole_net:
+            vector = self._to_net(vector)
+        length = expr.value.width
+        exact_index = self.bits(expr.index, 0, (length - 1).bit_length())
+        if (1 << index.width) <= length:
+            return Term("bit", 1, (exact_index,), vector.net)
+        is_in_range = compare("<", index, number(length, index.width))
+        return Term("bit", 1, (exact_index, is_in_range), vector.net)
+
+    def _shifted_right(self, a: form.Expr, amount: Term, start: int, width: int) -> Term:
         if amount.op == "number":
             return self.bits(a, start + min(amount.value, a.width), width)
-        value = self.bits(a, 0, max(a.width, start + width, 2))
-        return self.part_of(self._shift(">>", value, amount, a.signed), start, width)
+        value = self.bits(a, 0, max(a.width, start + width, MIN_VECTOR_WIDTH))
+        return self._slice(self._shift(">>", value, amount, a.signed), start, width)
 
-    def _shift(self, op: str, a: Term, amount: Term, signed: bool = False) -> Term:
-        if amount.op == "number" and not amount.value:
-            return a
-        if amount.width > 16:  # VHDL's integers could not hold it
-            short = a.width.bit_length()
-            too_far = compare(">", amount, number(a.width, amount.width))
-            amount = choose(too_far, number(a.width, short), self.part_of(amount, 0, short))
-        return Term(op, a.width, (a, amount), signed=signed)
+    def _shift(self, op: str, value: Term, amount: Term, signed: bool = False) -> Term:
+        if amount.op == "number" and amount.value == 0:
+            return value
+        if amount.width > MAX_SHIFT_AMOUNT_WIDTH:
+            # Shifting by the value's width moves every bit out, as any larger amount would.
+            narrow = value.width.bit_length()
+            too_far = compare(">", amount, number(value.width, amount.width))
+            amount = mux(too_far, number(value.width, narrow), self._slice(amount, 0, narrow))
+        return Term(op, value.width, (value, amount), signed=signed)
 
-    def _divide(self, op: str, a: Term, b: Term, signed: bool) -> Term:
-        """As in Python: the quotient rounds down. Dividing by 0 gives 0."""
-        zero, size = number(0, a.width), a.width
-        by_zero = compare("==", b, zero)
-        b = choose(by_zero, number(1, size), b)
-        result = Term("/" if op == "//" else "%", size, (a, b), signed=signed)
+    def _division(self, op: str, a: form.Expr, b: form.Expr, min_width: int) -> Term:
+        """``//`` or ``%`` as in Python, where the quotient rounds down. Dividing by 0 gives 0."""
+        signed = a.signed or b.signed
+        width = _common_width(a, b)
         if signed:
-            rest = self.hold(Term("%", size, (a, b), signed=True))
-            opposite = compare("!=", self.part_of(rest, size - 1, 1), compare("<", b, zero, True))
-            rounded_up = chain("&", [compare("!=", rest, zero), opposite])
-            if op == "//":
-                result = binary("-", result, cat([rounded_up, number(0, size - 1)]))
-            else:
-                result = binary("+", rest, choose(rounded_up, b, zero))
-        return choose(by_zero, zero, result)
+            width += 1  # the most negative number, divided by -1, needs it
+        width = max(width, min_width, MIN_VECTOR_WIDTH)
+        dividend = self.bits(a, 0, width)
+        divisor = self.bits(b, 0, width)
+        zero = number(0, width)
+        by_zero = compare("==", divisor, zero)
+        divisor = mux(by_zero, number(1, width), divisor)
+        if signed:
+            result = self._floored_division(op, dividend, divisor)
+        else:
+            result = Term("/" if op == "//" else "%", width, (dividend, divisor))
+        return mux(by_zero, zero, result)
+
+    def _floored_division(self, op: str, dividend: Term, divisor: Term) -> Term:
+        """Corrects HDL's signed division, which rounds towards zero: -7 / 2 is -3 there, not -4."""
+        width = dividend.width
+        zero = number(0, width)
+        remainder = self._to_net(Term("%", width, (dividend, divisor), signed=True))
+        remainder_is_negative = self._slice(remainder, width - 1, 1)
+        divisor_is_negative = compare("<", divisor, zero, signed=True)
+        signs_differ = compare("!=", remainder_is_negative, divisor_is_negative)
+        rounded_up = chain("&", [compare("!=", remainder, zero), signs_differ])
+        if op == "%":
+            return binary("+", remainder, mux(rounded_up, divisor, zero))
+        quotient = Term("/", width, (dividend, divisor), signed=True)
+        return binary("-", quotient, cat([rounded_up, number(0, width - 1)]))
+
+
+def _is_too_large_to_repeat(term: Term) -> bool:
+    nodes = islice(term.walk(), MAX_REPEATED_NODES + 1)  # the whole walk could be very long
+    return len(list(nodes)) > MAX_REPEATED_NODES
+
+
+def _negated(term: Term) -> Term:
+    if term.op == "number" or term.width == 1:
+        return binary("-", number(0, term.width), term)
+    return Term("neg", term.width, (term,))
+
+
+def _common_width(a: form.Expr, b: form.Expr) -> int:
+    """The width that holds both. Beside a signed value, an unsigned one needs a sign bit."""
+    if a.signed == b.signed:
+        return max(a.width, b.width)
+    signed, unsigned = (a, b) if a.signed else (b, a)
+    return max(signed.width, unsigned.width + 1)

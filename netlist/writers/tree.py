@@ -22,28 +22,43 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..design import Wire
+from ..graph import mask
 
 COMPARISONS = "==", "!=", "<", "<=", ">", ">="
+CHARACTER_WIDTH = 8
+_PRINTABLE_ASCII = range(32, 127)
+
+Way = Literal["in", "out"]
+"""A port's direction."""
 
 
 @dataclass(eq=False)
 class Net:
+    """A port, signal or memory of one module, under the name that it has in the text."""
+
     name: str
     width: int
     signed: bool = False
     init: int = 0
     states: dict[int, str] = field(default_factory=dict)
+    """Names for its values, if it holds a state or an enumeration."""
     is_text: bool = False
-    way: Literal["in", "out"] | None = None
+    """Whether its values are printed as characters."""
+    way: Way | None = None
+    """For a port, its direction."""
     rows: tuple[int, ...] | None = None
-    """For a memory, its first contents."""
+    """For a memory, its initial contents."""
     is_constant: bool = False
+    """Whether it is a memory that is never written."""
     is_register: bool = False
     source: Wire | None = None
+    """The wire that it stands for, if there is one."""
 
 
 @dataclass(frozen=True)
 class Term:
+    """An expression. The table above says what each ``op`` makes of the other fields."""
+
     op: str
     width: int
     args: tuple["Term", ...] = ()
@@ -53,9 +68,21 @@ class Term:
 
     @property
     def is_whole_net(self) -> bool:
+        """Whether it is all the bits of a net, and so is written as a bare name."""
         return self.op == "net" and self.net is not None and self.width == self.net.width
 
+    @property
+    def is_guarded_bit(self) -> bool:
+        """Whether it is a ``bit`` with a guard against an index that is out of range."""
+        return self.op == "bit" and len(self.args) > 1
+
+    @property
+    def is_zero_test(self) -> bool:
+        """Whether it is the inverse of an ``any``, which is written as a comparison with 0."""
+        return self.op == "~" and self.args[0].op == "any"
+
     def walk(self) -> Iterator["Term"]:
+        """This term and all below it, each before its operands."""
         yield self
         for arg in self.args:
             yield from arg.walk()
@@ -63,20 +90,31 @@ class Term:
 
 @dataclass
 class Set:
+    """An assignment, which is continuous where it stands outside a process."""
+
     target: Term
     value: Term
 
 
+Branch = tuple[Term | None, list["Statement"]]
+"""A one-bit condition, or ``None`` for ``else``, and a body."""
+CaseArm = tuple[list[Term] | None, list["Statement"]]
+"""Numbers, or ``None`` for all the rest, and a body."""
+
+
 @dataclass
 class If:
-    branches: list[tuple[Term | None, list["Statement"]]]
+    """Runs the first branch whose condition is high. Only the last can be an ``else``."""
+
+    branches: list[Branch]
 
 
 @dataclass
 class Case:
+    """Runs the arm that has the value of ``test``. The last arm always takes all the rest."""
+
     test: Term
-    cases: list[tuple[list[Term] | None, list["Statement"]]]
-    """The last has ``None`` for its numbers, and takes all the rest."""
+    cases: list[CaseArm]
 
 
 Statement = Set | If | Case
@@ -84,7 +122,10 @@ Statement = Set | If | Case
 
 @dataclass
 class Process:
-    """With no clock, combinational. With ``async_reset``, its body is one ``If`` on that."""
+    """A process, which is combinational if it has no clock.
+
+    With ``async_reset``, its body is one ``If`` on that, with an ``else`` and no other branch.
+    """
 
     body: list[Statement]
     clock: Term | None = None
@@ -94,6 +135,8 @@ class Process:
 
 @dataclass
 class Instance:
+    """A use of another module. ``connections`` has a term of this one for each of its ports."""
+
     name: str
     module: "Module"
     connections: dict[Net, Term]
@@ -101,6 +144,8 @@ class Instance:
 
 @dataclass(eq=False)
 class Module:
+    """All that a printer needs for one file. ``nets`` leaves out the ports."""
+
     name: str
     doc: str
     ports: dict[str, Net]
@@ -115,49 +160,86 @@ class Module:
 
 
 def whole(net: Net) -> Term:
+    """All the bits of a net."""
     return Term("net", net.width, net=net)
 
 
+def slice_of(net: Net, start: int, width: int) -> Term:
+    """``width`` bits of a net, from bit ``start`` up."""
+    return Term("net", width, net=net, value=start)
+
+
 def number(value: int, width: int) -> Term:
-    return Term("number", width, value=value & (1 << width) - 1)
+    """The low ``width`` bits of a value, so that -1 is all ones."""
+    return Term("number", width, value=value & mask(width))
 
 
-def parts_of(statements: Iterable[Statement]) -> Iterator[tuple[Term, bool]]:
-    """Every whole term in the statements, and whether it is a target."""
+def terms_of(statements: Iterable[Statement]) -> Iterator[tuple[Term, bool]]:
+    """Every whole term in the statements, and whether it is a target. A target's index is not."""
     for statement in statements:
         match statement:
             case Set():
-                yield from ((statement.target, True), (statement.value, False))
-                yield from ((index, False) for index in statement.target.args)
+                yield statement.target, True
+                yield statement.value, False
+                for index in statement.target.args:
+                    yield index, False
             case If():
                 for condition, body in statement.branches:
-                    yield from [(condition, False)] if condition else ()
-                    yield from parts_of(body)
+                    if condition:
+                        yield condition, False
+                    yield from terms_of(body)
             case Case():
                 yield statement.test, False
                 for numbers, body in statement.cases:
-                    yield from ((each, False) for each in numbers or ())
-                    yield from parts_of(body)
+                    for label in numbers or ():
+                        yield label, False
+                    yield from terms_of(body)
 
 
 def body_of(item: Set | Process) -> list[Statement]:
+    """A process's statements, or a continuous assignment as the only one."""
     return item.body if isinstance(item, Process) else [item]
 
 
+def statements_in(logic: Iterable[Set | Process]) -> list[Statement]:
+    """The bodies of all the items, end to end."""
+    return [statement for item in logic for statement in body_of(item)]
+
+
 def nets_read(statements: Iterable[Statement]) -> list[Net]:
-    terms = (term for part, target in parts_of(statements) if not target for term in part.walk())
-    return list(dict.fromkeys(term.net for term in terms if term.net and term.op != "number"))
+    """Each net that the statements read, once, in order of first use."""
+    nets: list[Net] = []
+    for root, is_target in terms_of(statements):
+        if not is_target:
+            nets += (term.net for term in root.walk() if term.net and term.op != "number")
+    return list(dict.fromkeys(nets))
 
 
 def nets_set(statements: Iterable[Statement]) -> set[Net]:
-    return {part.net for part, target in parts_of(statements) if target and part.net}
+    """The nets of which the statements assign any bit."""
+    return {term.net for term, is_target in terms_of(statements) if is_target and term.net}
 
 
 def name_of(term: Term) -> str | None:
     """A number's name, if it has one."""
-    return term.net.states.get(term.value) if term.op == "number" and term.net else None
+    if term.op == "number" and term.net:
+        return term.net.states.get(term.value)
+    return None
+
+
+def is_text(term: Term) -> bool:
+    """Whether the term's net holds characters."""
+    return term.net is not None and term.net.is_text
+
+
+def is_of_signed_net(term: Term) -> bool:
+    """Whether the term's net is declared as signed."""
+    return term.net is not None and term.net.signed
 
 
 def character_of(term: Term) -> str | None:
-    is_text = term.op == "number" and term.net and term.net.is_text and term.width == 8
-    return chr(term.value) if is_text and 32 <= term.value < 127 else None
+    """The printable ASCII character that a number stands for, if it is a value of a text net."""
+    is_character = term.op == "number" and is_text(term) and term.width == CHARACTER_WIDTH
+    if is_character and term.value in _PRINTABLE_ASCII:
+        return chr(term.value)
+    return None

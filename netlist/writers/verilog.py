@@ -1,51 +1,64 @@
 """Prints a module as Verilog-2005."""
 
 from . import tree
-from .layout import columns, comment, finished, grouped, indented, listed, paragraphs
+from .layout import columns, comment, file_text, grouped, indented, paragraphs, separated
 from .tree import Case, If, Instance, Module, Net, Process, Set, Statement, Term, number
 
+MAX_BINARY_WIDTH = 12
+"""A pattern of more bits is written in hexadecimal."""
+MAX_DECIMAL = 2**32 - 1
+"""A larger number is written in hexadecimal."""
+
+_BITWISE = "&", "|", "^"
 _LOGICAL = {"&": "&&", "|": "||"}
 _PREFIXES = {"~": "~", "neg": "-", "any": "|", "all": "&", "parity": "^"}
+_BIND_TIGHTLY = "number", "net", "row", "bit", "cat", "repeat", "~"
 
 
 def module_text(module: Module) -> str:
+    """The text of a file that holds this one module."""
     processes = [item for item in module.logic if isinstance(item, Process)]
-    regs = tree.nets_set(statement for process in processes for statement in process.body)
-    nets = [*module.ports.values(), *module.nets]
-
-    def declared(net: Net) -> list[str]:
-        kind = "reg" if net in regs or net.rows is not None else "wire"
-        rows = f" [0:{len(net.rows) - 1}]" if net.rows else ""
-        return [kind, "signed" * net.signed, range_of(net.width, bool(net.rows)), net.name + rows]
-
-    ports = columns([[f"{net.way}put", *declared(net)] for net in module.ports.values()])
-    constants = [
-        [
-            "localparam",
-            range_of(each.width, True),
-            tree.name_of(each) or "",
-            f"= {each.width}'d{each.value};",
-        ]
-        for each in module.constants
-    ]
+    regs = tree.nets_set(tree.statements_in(processes))
+    ports = columns([[_direction(net), *_declaration(net, regs)] for net in module.ports.values()])
+    declarations = columns([_declaration(net, regs) for net in module.nets])
     body = paragraphs(
         [
-            columns(constants),
-            [line + ";" for line in columns([declared(net) for net in module.nets])],
-            _initial(nets),
-            *map(_instance, module.instances),
-            *([line for item in group for line in _item(item)] for group in grouped(module.logic)),
+            columns([_localparam(constant) for constant in module.constants]),
+            [line + ";" for line in declarations],
+            _initial_block([*module.ports.values(), *module.nets]),
+            *(_instance(instance) for instance in module.instances),
+            *(_logic(group) for group in grouped(module.logic)),
         ]
     )
-    head = [f"module {module.name} (", *indented(listed(ports, ",")), ");"]
-    return finished([*comment(module.doc, "//"), *head, "", *indented(body), "", "endmodule"])
+    head = [f"module {module.name} (", *indented(separated(ports, ",")), ");"]
+    return file_text([*comment(module.doc, "//"), *head, "", *indented(body), "", "endmodule"])
 
 
 def range_of(width: int, always: bool = False) -> str:
+    """A declaration's range, such as ``[7:0]``. One bit has none, unless ``always``."""
     return f"[{width - 1}:0]" if width > 1 or always else ""
 
 
-def _initial(nets: list[Net]) -> list[str]:
+def _direction(port: Net) -> str:
+    return "input" if port.way == "in" else "output"
+
+
+def _declaration(net: Net, regs: set[Net]) -> list[str]:
+    """The cells of a declaration, to be lined up with others."""
+    kind = "reg" if net in regs or net.rows else "wire"
+    sign = "signed" if net.signed else ""
+    if net.rows:
+        return [kind, sign, range_of(net.width, always=True), f"{net.name} [0:{len(net.rows) - 1}]"]
+    return [kind, sign, range_of(net.width), net.name]
+
+
+def _localparam(constant: Term) -> list[str]:
+    name = tree.name_of(constant) or ""
+    value = f"{constant.width}'d{constant.value}"
+    return ["localparam", range_of(constant.width, always=True), name, f"= {value};"]
+
+
+def _initial_block(nets: list[Net]) -> list[str]:
     lines = []
     for net in nets:
         if net.is_register:
@@ -59,49 +72,73 @@ def _instance(instance: Instance) -> list[str]:
     pins = columns(
         [[f".{port.name}", f"({text(term)})"] for port, term in instance.connections.items()]
     )
-    return [f"{instance.module.name} {instance.name} (", *indented(listed(pins, ",")), ");"]
+    return [f"{instance.module.name} {instance.name} (", *indented(separated(pins, ",")), ");"]
 
 
-def _item(item: Set | Process) -> list[str]:
-    if isinstance(item, Set):
-        return [f"assign {text(item.target)} = {text(item.value)};"]
-    if item.clock is None:
-        return ["always @* begin", *indented(_statements(item.body, "=")), "end"]
-    edges = f"{'neg' if item.falling_edge else 'pos'}edge {text(item.clock)}"
-    edges += f" or posedge {text(item.async_reset)}" if item.async_reset else ""
-    return [f"always @({edges}) begin", *indented(_statements(item.body, "<=")), "end"]
+def _logic(items: list[Set | Process]) -> list[str]:
+    lines = []
+    for item in items:
+        if isinstance(item, Set):
+            lines.append(f"assign {text(item.target)} = {text(item.value)};")
+        else:
+            lines += _always_block(item)
+    return lines
 
 
-def _statements(body: list[Statement], becomes: str) -> list[str]:
+def _always_block(process: Process) -> list[str]:
+    if process.clock is None:
+        return ["always @* begin", *indented(_statements(process.body, "=")), "end"]
+    edge = "negedge" if process.falling_edge else "posedge"
+    events = f"{edge} {text(process.clock)}"
+    if process.async_reset:
+        events += f" or posedge {text(process.async_reset)}"
+    return [f"always @({events}) begin", *indented(_statements(process.body, "<=")), "end"]
+
+
+def _statements(body: list[Statement], assign: str) -> list[str]:
+    """``assign`` is the assignment operator: ``=`` for blocking, ``<=`` for non-blocking."""
     lines: list[str] = []
     for statement in body:
         match statement:
             case Set():
-                lines.append(f"{text(statement.target)} {becomes} {text(statement.value)};")
+                lines.append(f"{text(statement.target)} {assign} {text(statement.value)};")
             case If():
-                for place, (condition, steps) in enumerate(statement.branches):
-                    test = f"if ({text(condition, logical=True)}) " if condition else ""
-                    lines.append(f"{'end else ' * bool(place)}{test}begin")
-                    lines += indented(_statements(steps, becomes))
-                lines.append("end")
+                lines += _if(statement, assign)
             case Case():
-                lines.append(f"case ({text(statement.test)})")
-                for numbers, steps in statement.cases:
-                    label = ", ".join(map(text, numbers)) if numbers else "default"
-                    inner = _statements(steps, becomes)
-                    if len(inner) > 1:
-                        lines += indented([f"{label}: begin", *indented(inner), "end"])
-                    else:
-                        lines += indented([f"{label}: {inner[0] if inner else ';'}"])
-                lines.append("endcase")
+                lines += _case(statement, assign)
     return lines
 
 
+def _if(statement: If, assign: str) -> list[str]:
+    lines: list[str] = []
+    for condition, body in statement.branches:
+        opening = f"if ({text(condition, logical=True)}) begin" if condition else "begin"
+        lines.append(f"end else {opening}" if lines else opening)
+        lines += indented(_statements(body, assign))
+    return [*lines, "end"]
+
+
+def _case(statement: Case, assign: str) -> list[str]:
+    arms = []
+    for numbers, body in statement.cases:
+        label = ", ".join(map(text, numbers)) if numbers else "default"
+        lines = _statements(body, assign) or [";"]
+        if len(lines) == 1:
+            arms.append(f"{label}: {lines[0]}")
+        else:
+            arms += [f"{label}: begin", *indented(lines), "end"]
+    return [f"case ({text(statement.test)})", *indented(arms), "endcase"]
+
+
 def text(term: Term, logical: bool = False, mask: bool = False) -> str:
-    """``logical`` is for conditions, and ``mask`` for numbers that are patterns of bits."""
-    op, args = term.op, term.args
+    """The term as an expression.
+
+    ``logical`` is for conditions, which use ``!``, ``&&`` and ``||``. ``mask`` is for numbers that
+    are patterns of bits, which are not written in decimal.
+    """
+    args = term.args
     logical = logical and term.width == 1
-    match op:
+    match term.op:
         case "number":
             return _number(term, mask)
         case "net" | "row" | "bit":
@@ -109,80 +146,135 @@ def text(term: Term, logical: bool = False, mask: bool = False) -> str:
         case "cat":
             return "{" + ", ".join(text(part, mask=True) for part in reversed(args)) + "}"
         case "repeat":
-            return f"{{{term.width}{{{text(args[0])}}}}}"
+            return "{" + str(term.width) + "{" + text(args[0]) + "}}"
         case "any" if logical:
-            return f"{_operand(args[0])} != {args[0].width}'d0"
-        case "~" if args[0].op == "any":
-            return f"{_operand(args[0].args[0])} == {args[0].args[0].width}'d0"
+            return _compared_with_zero(args[0], "!=")
+        case "~" if term.is_zero_test:
+            (any_bit,) = args
+            return _compared_with_zero(any_bit.args[0], "==")
         case "~" if logical:
-            return "!" + _operand(args[0], logical)
+            return "!" + _operand(args[0], logical=True)
+        case "~" | "neg" | "any" | "all" | "parity":
+            return _prefixed(term)
         case "?":
-            otherwise = text(args[2]) if args[2].op == "?" else _operand(args[2])
-            return f"{_operand(args[0], True)} ? {_operand(args[1])} : {otherwise}"
+            return _mux(term)
         case "<<" | ">>":
-            amount = str(args[1].value) if args[1].op == "number" else _operand(args[1])
-            if term.signed:
-                return f"$unsigned({_cast(args[0], True)} >>> {amount})"
-            return f"{_operand(args[0])} {op} {amount}"
+            return _shift(term)
         case "<" | "<=" | ">" | ">=" | "/" | "%":
-            result = f"{_cast(args[0], term.signed)} {op} {_cast(args[1], term.signed)}"
-            return f"$unsigned({result})" if term.signed and op in "/%" else result
-        case _ if op in _PREFIXES:
-            inner = _operand(args[0])
-            return _PREFIXES[op] + (f"({inner})" if inner[0] in "~-|&^" else inner)
-    if logical and op in _LOGICAL:
-        parts = (text(a, True) if _is_comparison(a) else _operand(a, True) for a in args)
-        return f" {_LOGICAL[op]} ".join(parts)
-    same = args[0].op == op and op in "&|^+"
-    first = text(args[0]) if same else _operand(args[0])
-    return f" {op} ".join([first, *(_operand(arg, mask=op in "&|^") for arg in args[1:])])
+            return _sign_dependent(term)
+        case "&" | "|" if logical:
+            return _logical_chain(term)
+    return _infix(term)
+
+
+def _compared_with_zero(term: Term, op: str) -> str:
+    return f"{_operand(term)} {op} {term.width}'d0"
+
+
+def _prefixed(term: Term) -> str:
+    operand = _operand(term.args[0])
+    if operand.startswith(tuple(_PREFIXES.values())):  # two in a row could read as one operator
+        operand = f"({operand})"
+    return _PREFIXES[term.op] + operand
+
+
+def _mux(term: Term) -> str:
+    condition, if_high, if_low = term.args
+    otherwise = text(if_low) if if_low.op == "?" else _operand(if_low)
+    return f"{_operand(condition, logical=True)} ? {_operand(if_high)} : {otherwise}"
+
+
+def _shift(term: Term) -> str:
+    value, amount = term.args
+    places = str(amount.value) if amount.op == "number" else _operand(amount)
+    if term.signed:
+        return f"$unsigned({_as_signed(value)} >>> {places})"
+    return f"{_operand(value)} {term.op} {places}"
+
+
+def _sign_dependent(term: Term) -> str:
+    """Verilog works out an operator's sign from its operands', so say where they might differ."""
+    a, b = term.args
+    if not term.signed:
+        return f"{_as_unsigned(a)} {term.op} {_as_unsigned(b)}"
+    result = f"{_as_signed(a)} {term.op} {_as_signed(b)}"
+    return result if term.op in tree.COMPARISONS else f"$unsigned({result})"
+
+
+def _logical_chain(term: Term) -> str:
+    parts = []
+    for arg in term.args:
+        if _is_comparison(arg):  # binds more tightly than && and ||
+            parts.append(text(arg, logical=True))
+        else:
+            parts.append(_operand(arg, logical=True))
+    return f" {_LOGICAL[term.op]} ".join(parts)
+
+
+def _infix(term: Term) -> str:
+    first, *rest = term.args
+    continues_a_run = first.op == term.op and term.op in (*_BITWISE, "+")
+    parts = [text(first) if continues_a_run else _operand(first)]
+    parts += (_operand(arg, mask=term.op in _BITWISE) for arg in rest)
+    return f" {term.op} ".join(parts)
 
 
 def _is_comparison(term: Term) -> bool:
-    return term.op in (*tree.COMPARISONS, "any") or (term.op == "~" and term.args[0].op == "any")
+    return term.op in (*tree.COMPARISONS, "any") or term.is_zero_test
 
 
 def _operand(term: Term, logical: bool = False, mask: bool = False) -> str:
-    guarded = term.op == "bit" and len(term.args) > 1
-    plain = term.op in ("number", "net", "row", "bit", "cat", "repeat", "~") and not guarded
+    """As ``text``, in brackets unless it binds more tightly than any operator around it."""
     inner = text(term, logical, mask)
-    return inner if plain and not _is_comparison(term) else f"({inner})"
+    is_tight = term.op in _BIND_TIGHTLY and not term.is_guarded_bit and not term.is_zero_test
+    return inner if is_tight else f"({inner})"
 
 
-def _cast(term: Term, signed: bool) -> str:
-    """Verilog works out an operator's sign from its operands', so say where they might differ."""
-    declared = [each.is_whole_net and each.net and each.net.signed for each in term.walk()]
-    if signed and term.op == "number":
+def _is_declared_signed(term: Term) -> bool:
+    """A slice of a signed net is unsigned in Verilog."""
+    return term.is_whole_net and tree.is_of_signed_net(term)
+
+
+def _as_signed(term: Term) -> str:
+    if term.op == "number":
         return f"{term.width}'sh{term.value:X}"
-    if declared[0] if signed else not any(declared):
+    if _is_declared_signed(term):
         return _operand(term)
-    return f"${'signed' if signed else 'unsigned'}({text(term)})"
+    return f"$signed({text(term)})"
+
+
+def _as_unsigned(term: Term) -> str:
+    if any(_is_declared_signed(inner) for inner in term.walk()):
+        return f"$unsigned({text(term)})"
+    return _operand(term)
 
 
 def _selection(term: Term) -> str:
+    """A ``net``, ``row`` or ``bit``: a name, with an index and a range where it needs them."""
     assert term.net
-    name, low = term.net.name, term.value
+    name = term.net.name
     if term.op != "net":
         name += f"[{text(term.args[0])}]"
-    if term.op == "bit":
-        return f"{text(term.args[1])} && {name}" if len(term.args) > 1 else name
-    if term.width == term.net.width:
+    if term.is_guarded_bit:
+        _, guard = term.args
+        return f"{text(guard)} && {name}"
+    if term.op == "bit" or term.width == term.net.width:
         return name
-    return f"{name}[{low + term.width - 1}:{low}]" if term.width > 1 else f"{name}[{low}]"
+    low = term.value
+    high = low + term.width - 1
+    return f"{name}[{high}:{low}]" if term.width > 1 else f"{name}[{low}]"
 
 
 def _number(term: Term, mask: bool) -> str:
     if name := tree.name_of(term):
         return name
-    if (character := tree.character_of(term)) and character not in '"\\':
+    character = tree.character_of(term)
+    if character and character not in ('"', "\\"):
         return f'"{character}"'
-    if term.width == 1 or (mask and not term.value):
+    if term.width == 1 or (mask and term.value == 0):
         return f"{term.width}'b{term.value}"
-    if mask and term.width <= 12:
+    if mask and term.width <= MAX_BINARY_WIDTH:
         return f"{term.width}'b{term.value:0{term.width}b}"
-    is_text = term.net and term.net.is_text
-    return (
-        f"{term.width}'h{term.value:X}"
-        if mask or is_text or term.value >> 32
-        else f"{term.width}'d{term.value}"
-    )
+    if mask or tree.is_text(term) or term.value > MAX_DECIMAL:
+        return f"{term.width}'h{term.value:X}"
+    return f"{term.width}'d{term.value}"

@@ -1,168 +1,217 @@
 """Prints a module as VHDL that is both VHDL-93 and VHDL-2008."""
 
 from . import tree
-from .layout import columns, comment, finished, grouped, indented, listed, paragraphs
+from .layout import columns, comment, file_text, grouped, indented, paragraphs, separated
 from .names import Namespace
 from .tree import Case, If, Instance, Module, Net, Process, Set, Statement, Term, number, whole
-from .vhdl_terms import FUNCTIONS, Terms
+from .vhdl_terms import TermPrinter, literal
 
 LIBRARIES = ["library ieee;", "use ieee.std_logic_1164.all;", "use ieee.numeric_std.all;"]
 
+_Branch = tuple[str, list[str]]
+"""A printed condition, which is empty for ``else``, and the lines under it."""
+
 
 def type_of(net: Net) -> str:
+    """One bit is a ``std_logic``, and more are a ``signed`` or ``unsigned`` vector."""
     kind = "signed" if net.signed else "unsigned"
     return f"{kind}({net.width - 1} downto 0)" if net.width > 1 else "std_logic"
 
 
+def instantiation(name: str, entity: str, associations: list[str]) -> list[str]:
+    """The lines of an instance, given one such as ``port => signal`` for each of its ports."""
+    port_map = ["port map (", *indented(separated(associations, ",")), ");"]
+    return [f"{name} : entity work.{entity}", *indented(port_map)]
+
+
 def module_text(module: Module) -> str:
-    # VHDL-93 cannot read an output, so one that is read has a signal behind it.
-    statements = [statement for item in module.logic for statement in tree.body_of(item)]
-    pins = [t for each in module.instances for p, t in each.connections.items() if p.way == "in"]
-    pins += (t for p in module.logic if isinstance(p, Process) for t in (p.clock,) if t)
-    read = {*tree.nets_read(statements), *(term.net for term in pins if term.op != "number")}
-    space = Namespace(taken=module.taken)
-    inner = {
-        port: space.claim(f"{port.name}_int")
-        for port in module.ports.values()
-        if port.way == "out" and port in read
-    }
-    terms = Terms(inner)
+    """The text of a file that holds the module's entity and architecture."""
+    printer = _ModulePrinter(module)
+    sections = [comment(module.doc, "--"), LIBRARIES, printer.entity(), printer.architecture()]
+    return file_text(paragraphs(sections))
 
-    def first_value(net: Net) -> str:
-        return f" := {terms.value(whole(net), number(net.init, net.width))}" * net.is_register
 
-    ports = [
-        [net.name, ":", net.way or "", type_of(net) + first_value(net) * (net not in inner)]
-        for net in module.ports.values()
-    ]
-    signals = [
-        ["signal", terms.name(net), f": {type_of(net)}{first_value(net)};"]
-        for net in (*inner, *module.nets)
-        if net.rows is None
-    ]
-    constants = [
-        ["constant", tree.name_of(t) or "", f": {type_of(Net('', t.width))} := {terms.literal(t)};"]
-        for t in module.constants
-    ]
-    memories = [_memory(net, space, terms) for net in module.nets if net.rows]
-    body = paragraphs(
-        [
-            *(_instance(instance, terms) for instance in module.instances),
-            *(
-                [line for item in group for line in _item(item, terms)]
-                for group in grouped(module.logic)
-            ),
-            [f"{port.name} <= {name};" for port, name in inner.items()],
-        ]
-    )
-    functions = [lines for name, lines in FUNCTIONS.items() if name in terms.functions]
-    declarations = paragraphs([columns(constants), *memories, columns(signals), *functions])
-    port_list = ["port (", *indented(listed(columns(ports), ";")), ");"] if ports else []
-    return finished(
-        paragraphs(
+class _ModulePrinter:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._namespace = Namespace(taken=module.taken)
+        # VHDL-93 cannot read an output, so one that is read has a signal behind it.
+        self._output_signals = {
+            port: self._namespace.claim(f"{port.name}_int") for port in _outputs_read(module)
+        }
+        self._terms = TermPrinter(self._output_signals)
+
+    def entity(self) -> list[str]:
+        ports = []
+        for port in self._module.ports.values():
+            initial = "" if port in self._output_signals else self._initial_value(port)
+            ports.append([port.name, ":", port.way or "", type_of(port) + initial])
+        clause = ["port (", *indented(separated(columns(ports), ";")), ");"] if ports else []
+        return [f"entity {self._module.name} is", *indented(clause), "end entity;"]
+
+    def architecture(self) -> list[str]:
+        module = self._module
+        body = paragraphs(
             [
-                comment(module.doc, "--"),
-                LIBRARIES,
-                [f"entity {module.name} is", *indented(port_list), "end entity;"],
-                [
-                    f"architecture rtl of {module.name} is",
-                    *indented(declarations),
-                    "begin",
-                    *indented(body),
-                    "end architecture;",
-                ],
+                *(self._instance(instance) for instance in module.instances),
+                *(self._logic(group) for group in grouped(module.logic)),
+                [f"{port.name} <= {signal};" for port, signal in self._output_signals.items()],
             ]
         )
-    )
-
-
-def _memory(net: Net, space: Namespace, terms: Terms) -> list[str]:
-    rows, kind = net.rows or (), space.claim(f"{net.name}_type")
-    entries = [
-        f"{n} => {terms.literal(number(row, net.width))}" for n, row in enumerate(rows) if row
-    ]
-    if len(entries) < len(rows):
-        entries.append(f"others => {terms.value(whole(net), number(0, net.width))}")
-    return [
-        f"type {kind} is array (0 to {len(rows) - 1}) of {type_of(net)};",
-        f"{'constant' if net.is_constant else 'signal'} {net.name} : {kind} := (",
-        *indented(listed(entries, ",")),
-        ");",
-    ]
-
-
-def _instance(instance: Instance, terms: Terms) -> list[str]:
-    pins = [
-        [port.name, "=>", terms.literal(term) if term.op == "number" else terms.selection(term)]
-        for port, term in instance.connections.items()
-    ]
-    head = f"{instance.name} : entity work.{instance.module.name}"
-    return [head, *indented(["port map (", *indented(listed(columns(pins), ",")), ");"])]
-
-
-def _item(item: Set | Process, terms: Terms) -> list[str]:
-    if isinstance(item, Set):
-        arms = terms.alternatives(item.target, item.value)
-        value = " else ".join(f"{v} when {condition}" if condition else v for condition, v in arms)
-        return [f"{terms.selection(item.target)} <= {value};"]
-
-    if item.clock is None:
-        sensitive = [terms.name(net) for net in tree.nets_read(item.body) if not net.is_constant]
-        body = _statements(item.body, terms)
-    else:
-        sensitive = [terms.selection(term) for term in (item.clock, item.async_reset) if term]
-        edge = f"{'falling' if item.falling_edge else 'rising'}_edge({sensitive[0]})"
-        arms = [(edge, item.body)]
-        if item.async_reset and isinstance(choice := item.body[0], If):
-            arms = [
-                (terms.condition(item.async_reset), choice.branches[0][1]),
-                (edge, choice.branches[1][1]),
+        declarations = paragraphs(
+            [
+                columns([_constant(constant) for constant in module.constants]),
+                *(self._memory(net) for net in module.nets if net.rows),
+                self._signals(),
+                *self._terms.functions_used(),  # known only once the body is printed
             ]
-        body = _if([(condition, _statements(steps, terms)) for condition, steps in arms])
-    return [f"process ({', '.join(sensitive)})", "begin", *indented(body), "end process;"]
+        )
+        return [
+            f"architecture rtl of {module.name} is",
+            *indented(declarations),
+            "begin",
+            *indented(body),
+            "end architecture;",
+        ]
+
+    def _initial_value(self, net: Net) -> str:
+        if not net.is_register:
+            return ""
+        return f" := {self._terms.value(whole(net), number(net.init, net.width))}"
+
+    def _signals(self) -> list[str]:
+        rows = [
+            ["signal", self._terms.name(net), f": {type_of(net)}{self._initial_value(net)};"]
+            for net in (*self._output_signals, *self._module.nets)
+            if net.rows is None
+        ]
+        return columns(rows)
+
+    def _memory(self, net: Net) -> list[str]:
+        rows = net.rows or ()
+        array_type = self._namespace.claim(f"{net.name}_type")
+        entries = [
+            f"{index} => {literal(number(row, net.width))}" for index, row in enumerate(rows) if row
+        ]
+        if len(entries) < len(rows):
+            entries.append(f"others => {self._terms.value(whole(net), number(0, net.width))}")
+        kind = "constant" if net.is_constant else "signal"
+        return [
+            f"type {array_type} is array (0 to {len(rows) - 1}) of {type_of(net)};",
+            f"{kind} {net.name} : {array_type} := (",
+            *indented(separated(entries, ",")),
+            ");",
+        ]
+
+    def _instance(self, instance: Instance) -> list[str]:
+        associations = []
+        for port, term in instance.connections.items():
+            actual = literal(term) if term.op == "number" else self._terms.selection(term)
+            associations.append([port.name, "=>", actual])
+        return instantiation(instance.name, instance.module.name, columns(associations))
+
+    def _logic(self, items: list[Set | Process]) -> list[str]:
+        lines = []
+        for item in items:
+            if isinstance(item, Set):
+                lines.append(self._concurrent_assignment(item))
+            else:
+                lines += self._process(item)
+        return lines
+
+    def _concurrent_assignment(self, assignment: Set) -> str:
+        choices = [
+            f"{value} when {condition}" if condition else value
+            for condition, value in self._terms.alternatives(assignment.target, assignment.value)
+        ]
+        return f"{self._terms.selection(assignment.target)} <= {' else '.join(choices)};"
+
+    def _process(self, process: Process) -> list[str]:
+        if process.clock is None:
+            read = tree.nets_read(process.body)
+            sensitivity = [self._terms.name(net) for net in read if not net.is_constant]
+            body = self._statements(process.body)
+        else:
+            clock = self._terms.selection(process.clock)
+            sensitivity = [clock]
+            if process.async_reset:
+                sensitivity.append(self._terms.selection(process.async_reset))
+            body = self._clocked_body(process, clock)
+        return [f"process ({', '.join(sensitivity)})", "begin", *indented(body), "end process;"]
+
+    def _clocked_body(self, process: Process, clock: str) -> list[str]:
+        edge = f"falling_edge({clock})" if process.falling_edge else f"rising_edge({clock})"
+        match process.body:
+            case [If([(_, on_reset), (_, on_edge)])] if process.async_reset:
+                reset = self._terms.condition(process.async_reset)
+                return _if([(reset, self._statements(on_reset)), (edge, self._statements(on_edge))])
+        return _if([(edge, self._statements(process.body))])
+
+    def _statements(self, body: list[Statement]) -> list[str]:
+        lines: list[str] = []
+        for statement in body:
+            match statement:
+                case Set():
+                    lines += self._sequential_assignment(statement)
+                case If():
+                    lines += _if([self._branch(branch) for branch in statement.branches])
+                case Case():
+                    lines += self._case(statement)
+        return lines
+
+    def _sequential_assignment(self, assignment: Set) -> list[str]:
+        """VHDL-93 has no ``when … else`` inside a process, so a multiplexer becomes an ``if``."""
+        target = self._terms.selection(assignment.target)
+        choices = self._terms.alternatives(assignment.target, assignment.value, in_process=True)
+        if len(choices) == 1:
+            return [f"{target} <= {choices[0].value};"]
+        return _if([(condition, [f"{target} <= {value};"]) for condition, value in choices])
+
+    def _branch(self, branch: tree.Branch) -> _Branch:
+        condition, body = branch
+        printed = self._terms.condition(condition) if condition else ""
+        return printed, self._statements(body)
+
+    def _case(self, statement: Case) -> list[str]:
+        arms = []
+        for numbers, body in statement.cases:
+            label = _case_label(statement.test, numbers)
+            lines = self._statements(body) or ["null;"]
+            if len(lines) == 1:
+                arms.append(f"when {label} => {lines[0]}")
+            else:
+                arms += [f"when {label} =>", *indented(lines)]
+        return [f"case {self._terms.selection(statement.test)} is", *indented(arms), "end case;"]
 
 
-def _if(arms: list[tuple[str, list[str]]]) -> list[str]:
+def _outputs_read(module: Module) -> list[Net]:
+    """The output ports that the module's own logic, instances or clocks read."""
+    terms: list[Term] = []
+    for instance in module.instances:
+        terms += (term for port, term in instance.connections.items() if port.way == "in")
+    terms += (item.clock for item in module.logic if isinstance(item, Process) and item.clock)
+    read = {term.net for term in terms if term.op != "number"}
+    read.update(tree.nets_read(tree.statements_in(module.logic)))
+    return [port for port in module.ports.values() if port.way == "out" and port in read]
+
+
+def _constant(constant: Term) -> list[str]:
+    name = tree.name_of(constant) or ""
+    return ["constant", name, f": {type_of(Net(name, constant.width))} := {literal(constant)};"]
+
+
+def _if(branches: list[_Branch]) -> list[str]:
     lines: list[str] = []
-    for condition, body in arms:
-        lines.append(f"{'elsif' if lines else 'if'} {condition} then" if condition else "else")
+    for condition, body in branches:
+        keyword = "elsif" if lines else "if"
+        lines.append(f"{keyword} {condition} then" if condition else "else")
         lines += indented(body or ["null;"])
     return [*lines, "end if;"]
 
 
-def _statements(body: list[Statement], terms: Terms) -> list[str]:
-    lines: list[str] = []
-    for statement in body:
-        match statement:
-            case Set(target=target):
-                name = terms.selection(target)
-                arms = [
-                    (c, [f"{name} <= {v};"])
-                    for c, v in terms.alternatives(target, statement.value, True)
-                ]
-                lines += _if(arms) if len(arms) > 1 else arms[0][1]
-            case If():
-                lines += _if(
-                    [
-                        (terms.condition(c) if c else "", _statements(s, terms))
-                        for c, s in statement.branches
-                    ]
-                )
-            case Case():
-                lines.append(f"case {terms.selection(statement.test)} is")
-                for numbers, steps in statement.cases:
-                    label = (
-                        " | ".join(_label(statement.test, n, terms) for n in numbers)
-                        if numbers
-                        else "others"
-                    )
-                    inner = _statements(steps, terms) or ["null;"]
-                    arm = [f"when {label} =>", *indented(inner)]
-                    lines += indented([f"{arm[0]} {inner[0]}"] if len(inner) == 1 else arm)
-                lines.append("end case;")
-    return lines
-
-
-def _label(test: Term, value: Term, terms: Terms) -> str:
-    signed = test.net and test.net.signed
-    return (not signed and tree.name_of(value)) or terms.literal(value)
+def _case_label(test: Term, numbers: list[Term] | None) -> str:
+    if not numbers:
+        return "others"
+    if tree.is_of_signed_net(test):  # the named constants are unsigned
+        return " | ".join(literal(value) for value in numbers)
+    return " | ".join(tree.name_of(value) or literal(value) for value in numbers)
