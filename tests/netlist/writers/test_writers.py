@@ -17,25 +17,30 @@ from tribit.netlist.from_amaranth import read
 from tribit.netlist.writers import modules_of
 
 LAB = Timing.named("lab")
-KINDS = [k for kinds in catalogue(Geometry.parse("3x3"), LAB, True).values() for k in kinds]
+KINDS = [kind for kinds in catalogue(Geometry.parse("3x3"), LAB, True).values() for kind in kinds]
 BLOCKS = [("3x3", kind.name) for kind in KINDS] + [("4x5k3", "tribit"), ("1x1", "tribit")]
+SIMULATORS = {"verilog": in_icarus, "vhdl": in_ghdl}
 slow = pytest.mark.slow
 
 
 def export(folder, language, *options):
+    """Runs ``tribit export``, and returns the files' names in the order in which to compile."""
     outcome = tribit("export", language, "-o", folder, *options)
     assert outcome.status == 0, outcome.err
     return [line.removeprefix(f"{folder}/") for line in outcome.out.splitlines()]
 
 
-def quick(cases, *chosen):
-    return [pytest.param(*case, marks=[slow] * (case not in chosen)) for case in cases]
+def slow_except(cases, quick):
+    """The cases as parameters, all marked as slow but those in ``quick``."""
+    return [case if case in quick else pytest.param(*case, marks=slow) for case in cases]
 
 
-@pytest.mark.parametrize(("game", "block"), quick(BLOCKS, ("3x3", "tribit"), ("3x3", "decoder_2")))
+@pytest.mark.parametrize(
+    ("game", "block"), slow_except(BLOCKS, quick=[("3x3", "tribit"), ("3x3", "decoder_2")])
+)
 def test_benches_pass_in_icarus_and_ghdl(game, block, tool, tmp_path):
     options = "--game", game, "--block", block, "--timing", "lab", "--chip-player", "--testbench"
-    for language, simulate in ("verilog", in_icarus), ("vhdl", in_ghdl):
+    for language, simulate in SIMULATORS.items():
         files = export(tmp_path, language, *options)
         status, said = simulate(tool, tmp_path, files, block)
         assert (status, "PASS" in said) == (0, True), said
@@ -48,7 +53,8 @@ def test_benches_pass_in_icarus_and_ghdl(game, block, tool, tmp_path):
 )
 def test_a_bench_fails_on_a_wrong_design(language, old, new, simulate, tool, tmp_path):
     files = export(tmp_path, language, "--block", "active_row", "--timing", "lab", "--testbench")
-    text = (permit := tmp_path / files[0]).read_text().replace("~turn_o", "!turn_o")
+    permit = tmp_path / files[0]
+    text = permit.read_text().replace("~turn_o", "!turn_o")
     permit.write_text(text.replace(old, new))
     status, said = simulate(tool, tmp_path, files, "active_row")
     assert (status, "FAIL in cycle" in said) == (1, True)
@@ -63,16 +69,18 @@ def test_yosys_proves_each_block_the_same_as_amaranths(game, block, tmp_path):
 
 @slow
 def test_that_proof_can_fail(tmp_path):
-    files = write(design := read(make_block("serial_tx")), "serial_tx", "verilog", tmp_path)
-    (file := tmp_path / files[0]).write_text(file.read_text().replace("4'd9", "4'd8"))
+    design = read(make_block("serial_tx"))
+    files = write(design, "serial_tx", "verilog", tmp_path)
+    file = tmp_path / files[0]
+    file.write_text(file.read_text().replace("4'd9", "4'd8"))
     assert not is_equivalent(design, tmp_path, files, "serial_tx")
 
 
-@pytest.mark.parametrize("seed", [pytest.param(n, marks=[slow] * (n > 1)) for n in range(40)])
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=slow) for n in range(2, 40))])
 def test_random_designs_in_icarus_and_ghdl(seed, tool, tmp_path):
     widths = {"widths": [0, 1, 1, 2, 3, 4, 5, 8]} if seed % 2 else {}
     design = read(as_component(RandomDesign(seed, portable=True, **widths)))
-    for language, simulate in ("verilog", in_icarus), ("vhdl", in_ghdl):
+    for language, simulate in SIMULATORS.items():
         files = write(design, "chance", language, tmp_path, bench=True)
         status, said = simulate(tool, tmp_path, files, "chance")
         assert (status, "PASS" in said) == (0, True), said
@@ -100,20 +108,14 @@ def test_the_files_are_the_blocks_with_their_own_names_and_words(tmp_path):
 
 
 def test_the_output_is_the_same_on_every_run(tmp_path):
-    for seed in "12":
-        with start(
-            "export",
-            "vhdl",
-            "--game",
-            "2x2",
-            "--chip-player",
-            "-o",
-            tmp_path / seed,
-            PYTHONHASHSEED=seed,
-        ) as process:
+    def exported(hash_seed):
+        folder = tmp_path / hash_seed
+        command = "export", "vhdl", "--game", "2x2", "--chip-player", "-o", folder
+        with start(*command, PYTHONHASHSEED=hash_seed) as process:
             assert process.wait() == 0
-    first, second = ({f.name: f.read_bytes() for f in (tmp_path / s).iterdir()} for s in "12")
-    assert first == second
+        return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+    assert exported("1") == exported("2")
 
 
 AWKWARD = '''
@@ -135,10 +137,12 @@ class Process(Component):
 
 
 def test_a_users_design_with_awkward_names(tool, tmp_path):
-    (source := tmp_path / "my design.py").write_text(AWKWARD, encoding="utf-8")
-    for language, simulate in ("verilog", in_icarus), ("vhdl", in_ghdl):
+    source = tmp_path / "my design.py"
+    source.write_text(AWKWARD, encoding="utf-8")
+    for language, simulate in SIMULATORS.items():
         files = export(tmp_path, language, "--from", f"{source}:Process", "--testbench")
-        assert simulate(tool, tmp_path, files, "process_block")[0] == 0
+        status, said = simulate(tool, tmp_path, files, "process_block")
+        assert status == 0, said
     lint(tool, tmp_path, ["process_block.v"], "process_block")
     ports = re.findall(r"(\w+) +: (?:in|out) ", (tmp_path / files[0]).read_text())
     assert ports == ["clk", "rst", "select_sig", "Select_sig_2", "reg_sig", "a_b"]
@@ -146,6 +150,8 @@ def test_a_users_design_with_awkward_names(tool, tmp_path):
 
 
 class Queue(Component):
+    """Wraps one of Amaranth's FIFOs, whose class is ``kind``."""
+
     def __init__(self, kind):
         self.kind = kind
         super().__init__({"a": In(4), "push": In(1), "pop": In(1), "y": Out(4), "some": Out(1)})
@@ -161,26 +167,27 @@ class Queue(Component):
 def test_amaranths_own_library(tool, tmp_path):
     checksum = crc.catalog.CRC16_XMODEM(data_width=8).create()
     for block in Queue(fifo.SyncFIFO), checksum:
-        design = read(block)
-        assert (
-            in_ghdl(tool, tmp_path, write(design, "mine", "vhdl", tmp_path, True), "mine")[0] == 0
-        )
+        files = write(read(block), "mine", "vhdl", tmp_path, bench=True)
+        status, said = in_ghdl(tool, tmp_path, files, "mine")
+        assert status == 0, said
     design = read(Queue(fifo.AsyncFIFO))
     lint(tool, tmp_path, write(design, "b", "verilog", tmp_path), "b", "SYNCASYNCNET")
-    assert run(tmp_path, tool("ghdl"), "-a", "--std=93", *write(design, "b", "vhdl", tmp_path)) == (
-        0,
-        "",
-    )
+    files = write(design, "b", "vhdl", tmp_path)
+    assert run(tmp_path, tool("ghdl"), "-a", "--std=93", *files) == (0, "")
 
 
 @pytest.mark.parametrize("cause", ["Instance", "Print", "clock made by logic"])
 def test_what_cannot_be_written_is_refused_by_name(cause):
-    m, a = Module(), Signal(signed(2))
+    m = Module()
+    a = Signal(signed(2))
     m.domains.slow = slower = ClockDomain()
     m.d.slow += a.eq(a + 1)
     if cause == "Instance":
         m.submodules += Instance("PLL")
-    m.d.sync += Print(a) if cause == "Print" else slower.clk.eq(~slower.clk)
+    if cause == "Print":
+        m.d.sync += Print(a)
+    else:
+        m.d.sync += slower.clk.eq(~slower.clk)
     with pytest.raises(UnsupportedError, match=cause):
         modules_of(read(m), "a")
 
@@ -191,7 +198,7 @@ def test_the_vendors_projects_use_these_files(board, tool, tmp_path, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr("tribit.boards.tools.vendor_flow.is_installed", lambda tool: False)
         tribit("build", board, "--keys", "4x4", "--matrix", "anode", "-o", tmp_path)
-    project = next(tmp_path.glob("top.[tq][cs][lf]")).read_text()
+    project = next(tmp_path.glob("top.[tq][cs][lf]")).read_text()  # top.tcl or top.qsf
     files = [file.name for file in tmp_path.glob("*.v") if file.name != "top.v"]
     assert "win_logic.v" in files
     assert all(name in project for name in files)
