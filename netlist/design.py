@@ -11,6 +11,8 @@ from typing import Literal
 
 @dataclass(eq=False)
 class Expr:
+    """A value of ``width`` bits, in two's complement if it is ``signed``."""
+
     width: int
     signed: bool
 
@@ -31,6 +33,8 @@ class Field:
 
 @dataclass(eq=False)
 class Wire(Expr):
+    """A signal. It is a register if a clock domain's statements assign to it."""
+
     name: str
     init: int
     """The value at power-up and after reset, as unsigned bits."""
@@ -44,8 +48,12 @@ class Wire(Expr):
 
 @dataclass(eq=False)
 class Operator(Expr):
-    """Python's spelling, and: ``b`` not zero; ``r|``, ``r&``, ``r^`` over all bits; ``u``, ``s``
-    as unsigned and as signed."""
+    """An operation on one or two operands, spelled as in Python, or as one of these:
+
+    - ``b``: whether the operand is not zero;
+    - ``r|``, ``r&``, ``r^``: OR, AND and XOR over all its bits;
+    - ``u``, ``s``: the same bits, taken as unsigned and as signed.
+    """
 
     operator: str
     operands: tuple[Expr, ...]
@@ -53,6 +61,8 @@ class Operator(Expr):
 
 @dataclass(eq=False)
 class Slice(Expr):
+    """The ``width`` bits of ``value`` from bit ``start`` upwards."""
+
     value: Expr
     start: int
 
@@ -86,18 +96,24 @@ class Select(Expr):
 
 @dataclass(eq=False)
 class Assign:
+    """An assignment, in which the value is cut or extended to the target's width."""
+
     target: Expr
     value: Expr
 
 
 @dataclass(eq=False)
 class If:
+    """A choice that runs the first branch whose condition holds."""
+
     branches: tuple[tuple[Expr | None, list["Statement"]], ...]
     """One-bit conditions in order, with ``None`` for the final ``else``."""
 
 
 @dataclass(eq=False)
 class Switch:
+    """A choice that runs the first case with a pattern that matches ``test``."""
+
     test: Expr
     cases: tuple[tuple[Patterns, list["Statement"]], ...]
 
@@ -113,21 +129,38 @@ class Effect:
     place: tuple[str, int]
     """The source's file and line."""
 
+    def message_values(self) -> list[Expr]:
+        """The values that the message shows, in order."""
+        values = []
+        for chunk in self.message or ():
+            if not isinstance(chunk, str):
+                value, _format = chunk
+                values.append(value)
+        return values
+
 
 Statement = Assign | If | Switch | Effect
 
 
 @dataclass(eq=False)
 class Domain:
+    """A clock domain: the clock and the reset that a group of registers share."""
+
     name: str
     clock: Wire
     reset: Wire | None
     falling_edge: bool
     async_reset: bool
 
+    def wires(self) -> list[Wire]:
+        """The clock, then the reset if there is one."""
+        return [self.clock, self.reset] if self.reset else [self.clock]
+
 
 @dataclass(eq=False)
 class WritePort:
+    """A memory's port that stores ``data`` at ``address`` on the clock's edge."""
+
     domain: Domain
     address: Expr
     data: Expr
@@ -137,15 +170,20 @@ class WritePort:
 
 @dataclass(eq=False)
 class ReadPort:
+    """A memory's port that drives ``data``: on the clock's edge, or at once if it has no domain."""
+
     domain: Domain | None
     address: Expr
     data: Expr
     enable: Expr
     transparent_for: tuple[WritePort, ...]
+    """The write ports whose data it sees at the very edge at which they store it."""
 
 
 @dataclass(eq=False)
 class Memory:
+    """An array of rows, each ``width`` bits wide."""
+
     width: int
     init: tuple[int, ...]
     """Every row, as unsigned bits."""
@@ -160,6 +198,7 @@ class Block:
     path: tuple[str, ...]
     """The instance names down from the top block, whose own path is empty."""
     cls: type | None
+    """The Python class that it was elaborated from."""
     ports: dict[str, Literal["in", "out"]] = field(default_factory=dict)
     wires: dict[str, Wire] = field(default_factory=dict)
     """The block's ports, then its own wires."""
@@ -174,7 +213,10 @@ class Block:
 
     @property
     def doc(self) -> str:
-        return (self.cls and self.cls.__doc__) or ""
+        """The docstring of the block's class, or an empty string."""
+        if self.cls is None:
+            return ""
+        return self.cls.__doc__ or ""
 
     @property
     def title(self) -> str:

@@ -1,3 +1,6 @@
+"""The errors that reach a user as one line, with no traceback."""
+
+
 class DesignError(ValueError):
     """A design that is wrong in itself, or a path that names none of its wires."""
 

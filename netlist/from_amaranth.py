@@ -3,17 +3,18 @@
 This is the one file that touches Amaranth's private classes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from types import SimpleNamespace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from amaranth.hdl import ClockDomain, Shape, Signal, Value, ValueCastable
 from amaranth.lib import wiring
 
 from . import design as form
 from .errors import DesignError, UnsupportedError
+from .graph import mask
 from .walk import driven_below
 
 _ast: Any = import_module("amaranth.hdl._ast")
@@ -21,16 +22,27 @@ _ir: Any = import_module("amaranth.hdl._ir")
 _mem: Any = import_module("amaranth.hdl._mem")
 _xfrm: Any = import_module("amaranth.hdl._xfrm")
 
+_MAX_STATE_BITS = 12
+"""Of an FSM's state signal, only the values that fit in this many bits are looked up by name."""
+
 
 def simulator_internals() -> Any:
     """The parts of Amaranth's simulator that ``sim.testbench`` builds on."""
-    modules = "_async", "_pyeval", "_pyrtl", "pysim"
-    members = (vars(import_module(f"amaranth.sim.{name}")) for name in modules)
-    return SimpleNamespace(**{name: each for found in members for name, each in found.items()})
+    members: dict[str, Any] = {}
+    for name in ("_async", "_pyeval", "_pyrtl", "pysim"):
+        members |= vars(import_module(f"amaranth.sim.{name}"))
+    return SimpleNamespace(**members)
 
 
 Substitute = Callable[[Any], Any | None]
 """Given a submodule, a component with the same ports to stand in its place, or ``None``."""
+
+
+class Port(NamedTuple):
+    """A port that a component's signature declares."""
+
+    direction: Literal["in", "out"]
+    value: Value
 
 
 @dataclass(eq=False)
@@ -53,12 +65,17 @@ class Design:
 
     def ports(self) -> dict[str, tuple[Signal, Any]]:
         """The top block's ports, clocks and resets, as Amaranth's writers take them."""
-        ways = {"in": _ir.PortDirection.Input, "out": _ir.PortDirection.Output}
-        found = {name: (self.top.wires[name], way) for name, way in self.top.ports.items()}
+        directions = {"in": _ir.PortDirection.Input, "out": _ir.PortDirection.Output}
+        ports = {
+            name: (self.signals[self.top.wires[name]], directions[direction])
+            for name, direction in self.top.ports.items()
+        }
         driven = driven_below(self.top)
-        for wire in (wire for each in self.domains for wire in (each.clock, each.reset) if wire):
-            found |= {} if wire in driven else {wire.name: (wire, "in")}
-        return {name: (self.signals[wire], ways[way]) for name, (wire, way) in found.items()}
+        for domain in self.domains:
+            for wire in domain.wires():
+                if wire not in driven:
+                    ports[wire.name] = self.signals[wire], directions["in"]
+        return ports
 
     def fragment(self) -> Any:
         """A copy for Amaranth's own tools, which alter what they are given."""
@@ -66,19 +83,20 @@ class Design:
 
 
 def read(elaboratable: Any, substitute: Substitute | None = None) -> Design:
+    """Elaborate a design and read it, making any clock domain that it uses but does not define."""
     fragment = elaborate(elaboratable, substitute)
     with_domains = _xfrm.FragmentTransformer()(fragment)
-    fragment.add_domains(with_domains._propagate_domains(lambda name: ClockDomain(name)))
+    new_domains = with_domains._propagate_domains(lambda name: ClockDomain(name))
+    fragment.add_domains(new_domains)
     return replace(read_prepared(with_domains), _fragment=fragment)
 
 
 def read_prepared(fragment: Any) -> Design:
-    """For a fragment whose domains Amaranth has already made and handed down."""
+    """Read a fragment whose domains Amaranth has already made and handed down."""
     reader = _Reader()
     top = reader.block(fragment, ())
     reader.name_wires(top)
-    signals = {wire: signal for signal, wire in reader.wires.values()}
-    return Design(top, list(reader.domains.values()), signals, reader.memories, fragment)
+    return Design(top, list(reader.domains.values()), reader.signals, reader.memories, fragment)
 
 
 def elaborate(elaboratable: Any, substitute: Substitute | None = None, platform: Any = None) -> Any:
@@ -87,16 +105,17 @@ def elaborate(elaboratable: Any, substitute: Substitute | None = None, platform:
     return _substituted(fragment, substitute) if substitute else fragment
 
 
-def ports_of(component: Any) -> dict[str, tuple[Literal["in", "out"], Value]]:
+def ports_of(component: Any) -> dict[str, Port]:
     """A component's declared ports, with the names in a nested interface joined by ``_``."""
     signature: Any = getattr(component, "signature", None)
     if not isinstance(signature, wiring.Signature):
         return {}
     members: Any = signature.flatten(component)
-    return {
-        "_".join(map(str, path)): ("in" if member.flow == wiring.In else "out", Value.cast(value))
-        for path, member, value in members
-    }
+    ports = {}
+    for path, member, value in members:
+        name = "_".join(map(str, path))
+        ports[name] = Port("in" if member.flow == wiring.In else "out", Value.cast(value))
+    return ports
 
 
 def discard(elaboratable: Any) -> None:
@@ -106,11 +125,15 @@ def discard(elaboratable: Any) -> None:
 
 def _origin(fragment: Any) -> Any:
     """The object that a fragment was elaborated from, beneath any inserter or renamer."""
-    origins = fragment.origins or ()
-    return next((o for o in origins if not isinstance(o, _xfrm.TransformedElaboratable)), None)
+    for origin in fragment.origins or ():
+        if not isinstance(origin, _xfrm.TransformedElaboratable):
+            return origin
+    return None
 
 
 class _Rewire(_xfrm.FragmentTransformer, _xfrm.ValueTransformer, _xfrm.StatementTransformer):
+    """Copies a fragment with some signals, given by their ids, replaced."""
+
     def __init__(self, signals: dict[int, Value]) -> None:
         self._signals = signals
 
@@ -119,13 +142,17 @@ class _Rewire(_xfrm.FragmentTransformer, _xfrm.ValueTransformer, _xfrm.Statement
 
 
 def _substituted(top: Any, substitute: Substitute) -> Any:
+    """A fragment with stand-ins, whose ports take the place of the originals' everywhere."""
     rewired: dict[int, Value] = {}
     replaced: list[Any] = []  # keeps alive the signals whose ids are the keys above
 
     def visit(fragment: Any) -> Any:
-        if (stand_in := substitute(original := _origin(fragment))) is not None:
-            theirs = ports_of(stand_in)
-            rewired.update({id(v): theirs[name][1] for name, (_, v) in ports_of(original).items()})
+        original = _origin(fragment)
+        stand_in = substitute(original)
+        if stand_in is not None:
+            new_ports = ports_of(stand_in)
+            for name, port in ports_of(original).items():
+                rewired[id(port.value)] = new_ports[name].value
             replaced.append(original)
             fragment = _ir.Fragment.get(stand_in, None)
         fragment.subfragments = [(visit(sub), *rest) for sub, *rest in fragment.subfragments]
@@ -135,11 +162,17 @@ def _substituted(top: Any, substitute: Substitute) -> Any:
 
 
 class _Reader:
+    """Amaranth's values cannot be hashed, so the tables here go by ``id``, and each keeps its
+    values alive so that no id is used again."""
+
     def __init__(self) -> None:
-        self.wires: dict[int, tuple[Signal, form.Wire]] = {}
+        self.signals: dict[form.Wire, Signal] = {}
         self.domains: dict[int, form.Domain] = {}
         self.memories: dict[Any, form.Memory] = {}
+        self._wires: dict[int, form.Wire] = {}
         self._homes: dict[form.Wire, tuple[str, ...]] = {}  # the lowest block above all its users
+
+        # The fragment being read, its block, and its expressions so far.
         self._fragment: Any = None
         self._block = form.Block((), None)
         self._seen: dict[int, tuple[Any, form.Expr]] = {}
@@ -147,18 +180,14 @@ class _Reader:
     def block(self, fragment: Any, path: tuple[str, ...]) -> form.Block:
         origin = _origin(fragment)
         block = form.Block(path, None if origin is None else type(origin))
-        self._fragment, self._block, self._seen = fragment, block, {}
+        self._fragment = fragment
+        self._block = block
+        self._seen = {}
 
-        for name, (direction, value) in ports_of(origin).items():
-            if isinstance(value, Signal):
-                block.ports[name], block.wires[name] = direction, self._wire(value)
-        for name, value in getattr(origin, "__dict__", {}).items():
-            signal = Value.cast(value) if isinstance(value, ValueCastable) else value
-            if isinstance(signal, Signal) and signal.name == name:
-                block.wires.setdefault(name, self._wire(signal))
-
+        self._declare_wires(origin)
         if isinstance(fragment, _mem.MemoryInstance):
-            block.memory = self.memories[fragment._data] = self._memory(fragment)
+            block.memory = self._memory(fragment)
+            self.memories[fragment._data] = block.memory
         elif isinstance(fragment, _ir.Instance):
             block.opaque.append(f"Instance({fragment.type!r})")
         elif isinstance(fragment, _ir.IOBufferInstance):
@@ -176,23 +205,27 @@ class _Reader:
         named = set(top.paths().values()) | {domain.clock for domain in self.domains.values()}
         for wire, home in self._homes.items():
             if wire.name and wire not in named:
-                wires, name, copies = blocks[home].wires, wire.name, 1
-                while name in wires:
-                    copies += 1
-                    name = f"{wire.name}_{copies}"
-                wires[name] = wire
+                wires = blocks[home].wires
+                wires[_unused_name(wire.name, wires)] = wire
+
+    def _declare_wires(self, origin: Any) -> None:
+        """List in the block its ports, then the signals kept in attributes of their own name."""
+        for name, port in ports_of(origin).items():
+            if isinstance(port.value, Signal):
+                self._block.ports[name] = port.direction
+                self._block.wires[name] = self._wire(port.value)
+        for name, value in getattr(origin, "__dict__", {}).items():
+            signal = Value.cast(value) if isinstance(value, ValueCastable) else value
+            if isinstance(signal, Signal) and signal.name == name:
+                self._block.wires.setdefault(name, self._wire(signal))
 
     def _wire(self, signal: Any) -> form.Wire:
-        if id(signal) not in self.wires:
-            width, signed = len(signal), signal.shape().signed
-            init = signal.init & ((1 << width) - 1)
-            fields = dict(_fields(signal._format, 0, ""))
-            wire = form.Wire(
-                width, signed, signal.name, init, signal.reset_less, _states(signal), fields
-            )
-            wire.is_text = signal.decoder is chr
-            self.wires[id(signal)] = signal, wire
-        wire = self.wires[id(signal)][1]
+        """The signal's wire, of which the block being read is noted as a user."""
+        if id(signal) not in self._wires:
+            new = _new_wire(signal)
+            self._wires[id(signal)] = new
+            self.signals[new] = signal
+        wire = self._wires[id(signal)]
         home = self._homes.get(wire, self._block.path)
         while self._block.path[: len(home)] != home:
             home = home[:-1]
@@ -205,11 +238,16 @@ class _Reader:
     def _clock_domain(self, name: str) -> form.Domain:
         source = self._fragment.domains[name]
         if id(source) not in self.domains:
-            reset = None if source.rst is None else self._wire(source.rst)
-            if reset:
-                self._homes[reset] = ()
+            reset = None
+            if source.rst is not None:
+                reset = self._wire(source.rst)
+                self._homes[reset] = ()  # a reset is listed in the top block
             self.domains[id(source)] = form.Domain(
-                name, self._wire(source.clk), reset, source.clk_edge == "neg", source.async_reset
+                name,
+                clock=self._wire(source.clk),
+                reset=reset,
+                falling_edge=source.clk_edge == "neg",
+                async_reset=source.async_reset,
             )
         return self.domains[id(source)]
 
@@ -231,7 +269,7 @@ class _Reader:
             )
             for port in fragment._read_ports
         ]
-        rows = tuple(row & ((1 << width) - 1) for row in fragment._data.init._raw)
+        rows = tuple(row & mask(width) for row in fragment._data.init._raw)
         return form.Memory(width, rows, writes, reads)
 
     def _statements(self, statements: Any) -> list[form.Statement]:
@@ -243,7 +281,8 @@ class _Reader:
                 cases = tuple((keys, self._statements(then)) for keys, then, _ in statement.cases)
                 body.append(_if_or_switch(self._expr(statement.test), cases))
             elif isinstance(statement, _ast.Property | _ast.Print):
-                body.append(effect := self._effect(statement))
+                effect = self._effect(statement)
+                body.append(effect)
                 self._block.effects.append(effect)
             else:
                 self._block.opaque.append(type(statement).__name__)
@@ -252,19 +291,23 @@ class _Reader:
     def _effect(self, statement: Any) -> form.Effect:
         message = None
         if statement.message is not None:
-            message = tuple(
-                chunk if isinstance(chunk, str) else (self._expr(chunk[0]), chunk[1])
-                for chunk in statement.message._chunks
-            )
+            message = tuple(map(self._message_chunk, statement.message._chunks))
         if isinstance(statement, _ast.Print):
             return form.Effect("Print", None, message, statement.src_loc)
         test = self._expr(statement.test)
         return form.Effect(statement.kind.name, test, message, statement.src_loc)
 
+    def _message_chunk(self, chunk: Any) -> str | tuple[form.Expr, str]:
+        if isinstance(chunk, str):
+            return chunk
+        value, format_spec = chunk
+        return self._expr(value), format_spec
+
     def _expr(self, value: Any) -> form.Expr:
         if id(value) not in self._seen:
             self._seen[id(value)] = value, self._new_expr(value)
-        return self._seen[id(value)][1]
+        _, expr = self._seen[id(value)]
+        return expr
 
     def _new_expr(self, value: Any) -> form.Expr:
         if isinstance(value, _ast.Signal):
@@ -279,7 +322,8 @@ class _Reader:
             case _ast.Slice():
                 return form.Slice(*size, self._expr(value.value), value.start)
             case _ast.Part():
-                whole, index = self._expr(value.value), self._expr(value.offset)
+                whole = self._expr(value.value)
+                index = self._expr(value.offset)
                 return form.IndexedSlice(*size, whole, index, value.stride)
             case _ast.Concat():
                 return form.Concat(*size, tuple(map(self._expr, value.parts)))
@@ -295,29 +339,58 @@ class _Reader:
                     raise DesignError(f"the domain {value.domain!r} has no reset to refer to")
             case _:
                 self._block.opaque.append(type(value).__name__)
-        return form.Const(*size, 0)
+        return form.Const(*size, 0)  # for a reset that does not exist, or an opaque value
+
+
+def _unused_name(wanted: str, taken: Container[str]) -> str:
+    """The first of ``x``, ``x_2``, ``x_3`` and so on that is not taken."""
+    name = wanted
+    copies = 1
+    while name in taken:
+        copies += 1
+        name = f"{wanted}_{copies}"
+    return name
 
 
 def _if_or_switch(
     test: form.Expr, cases: tuple[tuple[form.Patterns, list[form.Statement]], ...]
 ) -> form.Statement:
-    """Amaranth stores ``If`` as a switch over its conditions, with one bit set in each case."""
+    """Amaranth stores ``If`` as a switch over its conditions, with one bit set in each case.
+
+    With three conditions the patterns are ``--1``, ``-1-`` and ``1--``; an ``Else`` is the default.
+    """
     if isinstance(test, form.Concat) and all(part.width == 1 for part in test.parts):
         count = len(test.parts)
-        chain = [(("1" + "-" * index).rjust(count, "-"),) for index in range(count)]
-        if [keys for keys, _ in cases] in (chain, [*chain, None]):
+        without_else = [(("1" + "-" * index).rjust(count, "-"),) for index in range(count)]
+        with_else = [*without_else, None]
+        if [patterns for patterns, _ in cases] in (without_else, with_else):
+            conditions = (*test.parts, None)
             bodies = (body for _, body in cases)
-            return form.If(tuple(zip((*test.parts, None), bodies, strict=False)))
+            return form.If(tuple(zip(conditions, bodies, strict=False)))
     return form.Switch(test, cases)
 
 
+def _new_wire(signal: Any) -> form.Wire:
+    return form.Wire(
+        width=len(signal),
+        signed=signal.shape().signed,
+        name=signal.name,
+        init=signal.init & mask(len(signal)),
+        reset_less=signal.reset_less,
+        states=_states(signal),
+        fields=dict(_fields(signal._format, 0, "")),
+        is_text=signal.decoder is chr,
+    )
+
+
 def _states(signal: Any) -> dict[int, str]:
+    """The names of a signal's values, if it holds an enumeration or an FSM's state."""
     if isinstance(signal._format, _ast.Format.Enum):
         return _variants(signal._format)
     # An FSM's state signal has a decoder that gives "NAME/number", and fails on unused numbers.
     states: dict[int, str] = {}
     if signal.decoder and signal.name.endswith("_state"):
-        for number in range(1 << min(len(signal), 12)):
+        for number in range(1 << min(len(signal), _MAX_STATE_BITS)):
             try:
                 states[number] = str(signal.decoder(number)).removesuffix(f"/{number}")
             except LookupError:
@@ -326,17 +399,16 @@ def _states(signal: Any) -> dict[int, str]:
 
 
 def _variants(enumeration: Any) -> dict[int, str]:
-    mask = (1 << len(enumeration._value)) - 1
-    return {number & mask: name for number, name in enumeration._variants.items()}
+    width = len(enumeration._value)
+    return {number & mask(width): name for number, name in enumeration._variants.items()}
 
 
 def _fields(layout: Any, offset: int, prefix: str) -> Iterator[tuple[str, form.Field]]:
+    """The members of a structure, with the names of nested ones joined by ``_``."""
     if not isinstance(layout, _ast.Format.Struct):
         return
     for name, member in layout._fields.items():
-        value = member._chunks[0][0] if isinstance(member, _ast.Format) else member._value
-        while isinstance(value, _ast.Operator):  # as_signed()
-            value = value.operands[0]
+        value = _formatted_value(member)
         if not isinstance(value, _ast.Slice):
             continue
         if isinstance(member, _ast.Format.Struct):
@@ -344,3 +416,14 @@ def _fields(layout: Any, offset: int, prefix: str) -> Iterator[tuple[str, form.F
         else:
             states = _variants(member) if isinstance(member, _ast.Format.Enum) else {}
             yield prefix + name, form.Field(offset + value.start, len(value), states)
+
+
+def _formatted_value(member: Any) -> Any:
+    """The value that a member's format shows, without any ``as_signed()`` around it."""
+    if isinstance(member, _ast.Format):
+        value, _ = member._chunks[0]
+    else:
+        value = member._value
+    while isinstance(value, _ast.Operator):
+        value = value.operands[0]
+    return value

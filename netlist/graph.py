@@ -27,6 +27,8 @@ from typing import Any
 
 @dataclass(eq=False, slots=True, repr=False)
 class Node:
+    """One operation from the module's table, on the operands in ``args``."""
+
     op: str
     width: int
     args: tuple["Node", ...]
@@ -36,22 +38,32 @@ class Node:
     """The path of the block whose logic this is."""
 
     def is_const(self, value: int) -> bool:
+        """Whether this is that constant, modulo the width: -1 stands for all ones."""
         return self.op == "const" and self.detail == value & mask(self.width)
 
 
 def mask(width: int) -> int:
+    """The number whose low ``width`` bits are ones."""
     return (1 << width) - 1
 
 
 def runs_of(bits: int) -> Iterator[tuple[int, int]]:
-    """Where each run of ones starts, and its length."""
+    """The start and length of each run of ones, lowest first: 0b1101 has (0, 1) and (2, 2)."""
     while bits:
-        start = (bits & -bits).bit_length() - 1
-        size = (~(bits >> start) & ((bits >> start) + 1)).bit_length() - 1
-        yield start, size
-        bits &= ~((1 << size) - 1 << start)
+        start = _trailing_zeros(bits)
+        length = _trailing_zeros(~(bits >> start))
+        yield start, length
+        bits &= ~(mask(length) << start)
 
 
+def _trailing_zeros(bits: int) -> int:
+    lowest_one = bits & -bits
+    return lowest_one.bit_length() - 1
+
+
+_COMMUTATIVE = {"and", "or", "xor", "add", "mul"}
+_ZERO_GIVES_ZERO = {"and", "mul", "div", "rem"}
+"""With 0 as the second operand these give 0, and the other binary operations give the first."""
 _ARITHMETIC: dict[str, Callable[..., int]] = {
     "wire": lambda a: a,
     "not": lambda a: ~a,
@@ -84,7 +96,7 @@ def compute(op: str, width: int, args: Sequence[Node], detail: Any, values: Sequ
         case "cat":
             result = 0
             for part, value in zip(reversed(args), reversed(values), strict=True):
-                result = result << part.width | value
+                result = (result << part.width) | value
         case _:
             result = _ARITHMETIC[op](*values)
     return result & mask(width)
@@ -103,6 +115,8 @@ def cone(roots: Iterable[Node], stop: Callable[[Node], bool] = lambda _: False) 
 
 
 class Graph:
+    """Makes nodes. A method may return an existing node, or a simpler one of the same value."""
+
     def __init__(self) -> None:
         self.owner: tuple[str, ...] = ()
         """Given to the nodes made from now on."""
@@ -123,12 +137,18 @@ class Graph:
 
     def binary(self, op: str, a: Node, b: Node) -> Node:
         """An operation whose result is as wide as ``a``."""
-        if op in ("and", "or", "xor", "add", "mul") and a.op == "const":
+        if op in _COMMUTATIVE and a.op == "const":
             a, b = b, a
         if b.is_const(0):
-            return self.const(0, a.width) if op in ("and", "mul", "div", "rem") else a
-        if b.is_const(-1) and op in ("and", "or", "xor"):
-            return a if op == "and" else b if op == "or" else self.invert(a)
+            return self.const(0, a.width) if op in _ZERO_GIVES_ZERO else a
+        if b.is_const(-1):
+            match op:
+                case "and":
+                    return a
+                case "or":
+                    return b
+                case "xor":
+                    return self.invert(a)
         if a is b and op in ("and", "or"):
             return a
         return self._node(op, a.width, (a, b))
@@ -150,21 +170,25 @@ class Graph:
         return self._node("eq", 1, (a, b))
 
     def less(self, a: Node, b: Node) -> Node:
+        """Whether ``a`` is less than ``b``, both taken as unsigned."""
         return self.const(0, 1) if b.is_const(0) else self._node("lt", 1, (a, b))
 
     def nonzero(self, a: Node) -> Node:
         return self.invert(self.equal(a, self.const(0, a.width)))
 
     def every(self, bits: Iterable[Node]) -> Node:
+        """The AND of one-bit nodes, which is 1 if there are none."""
         result = self.const(1, 1)
         for bit in bits:
             result = self.binary("and", result, bit)
         return result
 
     def parity(self, a: Node) -> Node:
+        """The XOR of all the bits."""
         return a if a.width == 1 else self._node("parity", 1, (a,))
 
     def mux(self, choice: Node, a: Node, b: Node) -> Node:
+        """``a`` while the one-bit ``choice`` is 1, and ``b`` while it is 0."""
         if choice.op == "const":
             return a if choice.detail else b
         if choice.op == "not":
@@ -176,46 +200,49 @@ class Graph:
         return self._node("mux", a.width, (choice, a, b))
 
     def read(self, memory: Any, width: int, address: Node) -> Node:
+        """The row of a memory at ``address``, or 0 past its end."""
         return self._node("read", width, (address,), memory)
 
     def cat(self, parts: Iterable[Node]) -> Node:
+        """The parts side by side, the first in the lowest bits."""
         joined: list[Node] = []
         for whole in parts:
-            for part in whole.args if whole.op == "cat" else (whole,):
-                if not part.width:
+            pieces = whole.args if whole.op == "cat" else (whole,)
+            for piece in pieces:
+                if not piece.width:
                     continue
-                if joined and (both := self._adjoined(joined[-1], part)):
-                    joined[-1] = both
+                merged = self._merged(joined[-1], piece) if joined else None
+                if merged:
+                    joined[-1] = merged
                 else:
-                    joined.append(part)
+                    joined.append(piece)
         if len(joined) == 1:
             return joined[0]
         return self._node("cat", sum(part.width for part in joined), tuple(joined))
 
     def slice(self, a: Node, start: int, width: int) -> Node:
+        """The ``width`` bits from bit ``start`` upwards, which must all lie within ``a``."""
         if width == a.width:
             return a
         if a.op == "slice":
             return self.slice(a.args[0], a.detail + start, width)
         if a.op == "cat" and width:
-            offsets, stop = self._offsets_in(a), start + width
-            parts = []
-            for at in range(bisect_right(offsets, start) - 1, bisect_right(offsets, stop - 1)):
-                low, high = max(start, offsets[at]), min(stop, offsets[at + 1])
-                parts.append(self.slice(a.args[at], low - offsets[at], high - low))
-            return self.cat(parts)
+            return self._slice_of_cat(a, start, start + width)
         return self._node("slice", width, (a,), start)
 
     def resize(self, a: Node, width: int, signed: bool = False) -> Node:
+        """``a`` cut to ``width``, or extended to it with zeros or, if signed, its sign bit."""
         if width <= a.width:
             return self.slice(a, 0, width)
         sign = self.sign(a) if signed else self.const(0, 1)
         return self.cat([a, self.spread(sign, width - a.width)])
 
     def sign(self, a: Node) -> Node:
+        """The highest bit, or 0 if there are no bits."""
         return self.slice(a, a.width - 1, 1) if a.width else self.const(0, 1)
 
     def spread(self, bit: Node, width: int) -> Node:
+        """One bit, repeated ``width`` times."""
         return self.mux(bit, self.const(-1, width), self.const(0, width))
 
     def remake(self, node: Node, args: Sequence[Node]) -> Node:
@@ -246,6 +273,7 @@ class Graph:
                 return self.binary(node.op, *args)
 
     def _node(self, op: str, width: int, args: tuple[Node, ...], detail: Any = None) -> Node:
+        """The one node for this operation, or its value if all the operands are constant."""
         if op != "const":
             if not width:
                 return self.const(0, 0)
@@ -257,17 +285,30 @@ class Graph:
             self._shared[key] = self.fresh(op, width, args, detail)
         return self._shared[key]
 
-    def _adjoined(self, low: Node, high: Node) -> Node | None:
+    def _slice_of_cat(self, cat: Node, start: int, stop: int) -> Node:
+        """Slice each of the parts that the bits lie in, so that the rest are not read at all."""
+        offsets = self._offsets_in(cat)
+        first = bisect_right(offsets, start) - 1
+        last = bisect_right(offsets, stop - 1) - 1
+        slices = []
+        for number in range(first, last + 1):
+            low = max(start, offsets[number])
+            high = min(stop, offsets[number + 1])
+            slices.append(self.slice(cat.args[number], low - offsets[number], high - low))
+        return self.cat(slices)
+
+    def _merged(self, low: Node, high: Node) -> Node | None:
         """Two neighbours in a ``cat`` as one node, where there is one."""
         width = low.width + high.width
         if low.op == high.op == "const":
-            return self.const(high.detail << low.width | low.detail, width)
+            return self.const((high.detail << low.width) | low.detail, width)
         same_source = low.op == high.op == "slice" and low.args == high.args
         if same_source and low.detail + low.width == high.detail:
             return self.slice(low.args[0], low.detail, width)
         return None
 
     def _offsets_in(self, cat: Node) -> list[int]:
+        """The bit at which each part starts, and lastly the whole width."""
         if cat not in self._offsets:
             self._offsets[cat] = [0, *accumulate(part.width for part in cat.args)]
         return self._offsets[cat]

@@ -6,9 +6,12 @@ from . import design as form
 from .graph import Graph, Node
 
 _SAME_WIDTH = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"}
+"""The operators whose low bits depend only on the low bits of their operands."""
 
 
 class Lowering:
+    """Call it with an expression to get its node. ``wire_node`` gives the node of each wire."""
+
     def __init__(self, graph: Graph, wire_node: Callable[[form.Wire], Node]) -> None:
         self._graph = graph
         self._wire_node = wire_node
@@ -30,11 +33,12 @@ class Lowering:
         """For each case, whether it is the first to match."""
         value = self(test)
         matches = (self._matches(value, patterns) for patterns in cases)
-        keys = [key for patterns in cases for key in patterns or ()]
-        exact = len(set(keys)) == len(keys) and not any("-" in key for key in keys)
-        return matches if exact and None not in cases else self.first_true(matches)
+        if _are_exclusive(cases):
+            return matches
+        return self.first_true(matches)
 
     def first_true(self, conditions: Iterator[Node]) -> Iterator[Node]:
+        """For each one-bit condition, whether it holds and none before it does."""
         graph = self._graph
         none_yet = graph.const(1, 1)
         for condition in conditions:
@@ -43,11 +47,13 @@ class Lowering:
 
     def _matches(self, value: Node, patterns: form.Patterns) -> Node:
         graph = self._graph
-        result = graph.const(patterns is None, 1)
-        for pattern in patterns or ():
-            cared = int("0" + pattern.replace("0", "1").replace("-", "0"), 2)
-            wanted = graph.const(int("0" + pattern.replace("-", "0"), 2), value.width)
-            masked = graph.binary("and", value, graph.const(cared, value.width))
+        if patterns is None:
+            return graph.const(1, 1)
+        result = graph.const(0, 1)
+        for pattern in patterns:
+            wanted = graph.const(_bits_among(pattern, "1"), value.width)
+            compared = graph.const(_bits_among(pattern, "01"), value.width)
+            masked = graph.binary("and", value, compared)
             result = graph.binary("or", result, graph.equal(masked, wanted))
         return result
 
@@ -64,13 +70,10 @@ class Lowering:
             case form.Concat():
                 return graph.cat(self(part) for part in expr.parts)
             case form.IndexedSlice():
-                index = self(expr.index, expr.index.width + (expr.stride - 1).bit_length())
-                if expr.stride > 1:
-                    index = graph.binary("mul", index, graph.const(expr.stride, index.width))
-                whole = self(expr.value, max(width, expr.value.width))
-                return self._shift_right(whole, index, expr.value.signed)
+                return self._indexed_slice(expr, width)
             case form.Select():
-                result, test = graph.const(0, width), self(expr.test)
+                result = graph.const(0, width)
+                test = self(expr.test)
                 for patterns, value in reversed(expr.cases):
                     result = graph.mux(self._matches(test, patterns), self(value, width), result)
                 return result
@@ -79,6 +82,15 @@ class Lowering:
             case form.Operator(operands=(a, b)):
                 return self._binary(expr.operator, a, b, width)
         raise AssertionError(expr)
+
+    def _indexed_slice(self, expr: form.IndexedSlice, width: int) -> Node:
+        graph = self._graph
+        start_width = expr.index.width + (expr.stride - 1).bit_length()
+        start = self(expr.index, start_width)
+        if expr.stride > 1:
+            start = graph.binary("mul", start, graph.const(expr.stride, start_width))
+        whole = self(expr.value, max(width, expr.value.width))
+        return self._shift_right(whole, start, expr.value.signed)
 
     def _unary(self, operator: str, a: form.Expr, width: int) -> Node:
         graph = self._graph
@@ -108,41 +120,81 @@ class Lowering:
 
         # The rest depend on all bits of both operands, so give them a shape that holds either.
         signed = a.signed or b.signed
-        common = max(operand.width + (signed and not operand.signed) for operand in (a, b))
+        common = max(_width_as(a, signed), _width_as(b, signed))
         if operator in ("//", "%"):
             common = max(common, width)
             return self._divide(operator, self(a, common), self(b, common), signed)
-        x, y = self(a, common), self(b, common)
-        if operator in ("==", "!="):
-            return graph.equal(x, y) if operator == "==" else graph.invert(graph.equal(x, y))
+        return self._compare(operator, self(a, common), self(b, common), signed)
+
+    def _compare(self, operator: str, a: Node, b: Node, signed: bool) -> Node:
+        graph = self._graph
+        if operator == "==":
+            return graph.equal(a, b)
+        if operator == "!=":
+            return graph.invert(graph.equal(a, b))
         if signed:  # flipping the sign bits puts signed numbers in unsigned order
-            top = graph.const(1 << common - 1, common)
-            x, y = graph.binary("xor", x, top), graph.binary("xor", y, top)
-        less = graph.less(x, y) if operator in ("<", ">=") else graph.less(y, x)
-        return less if operator in ("<", ">") else graph.invert(less)
+            sign_bit = graph.const(1 << (a.width - 1), a.width)
+            a = graph.binary("xor", a, sign_bit)
+            b = graph.binary("xor", b, sign_bit)
+        match operator:
+            case "<":
+                return graph.less(a, b)
+            case ">":
+                return graph.less(b, a)
+            case ">=":
+                return graph.invert(graph.less(a, b))
+            case "<=":
+                return graph.invert(graph.less(b, a))
+        raise AssertionError(operator)
 
     def _negate(self, a: Node) -> Node:
         return self._graph.binary("sub", self._graph.const(0, a.width), a)
 
     def _shift_right(self, a: Node, amount: Node, signed: bool) -> Node:
+        """A negative number is inverted before and after the shift, so that ones come in."""
         graph = self._graph
         fill = graph.spread(graph.sign(a), a.width) if signed else graph.const(0, a.width)
-        return graph.binary("xor", graph.binary("shr", graph.binary("xor", a, fill), amount), fill)
+        shifted = graph.binary("shr", graph.binary("xor", a, fill), amount)
+        return graph.binary("xor", shifted, fill)
 
     def _divide(self, operator: str, a: Node, b: Node, signed: bool) -> Node:
         """As in Python: the quotient rounds down, and the remainder takes the divisor's sign."""
         graph = self._graph
         if not signed:
             return graph.binary("div" if operator == "//" else "rem", a, b)
-        a_negative, b_negative = graph.sign(a), graph.sign(b)
+        a_negative = graph.sign(a)
+        b_negative = graph.sign(b)
         a_size = graph.mux(a_negative, self._negate(a), a)
         b_size = graph.mux(b_negative, self._negate(b), b)
         remainder = graph.binary("rem", a_size, b_size)
-        opposite, inexact = graph.binary("xor", a_negative, b_negative), graph.nonzero(remainder)
+        opposite = graph.binary("xor", a_negative, b_negative)
+        inexact = graph.nonzero(remainder)
         if operator == "//":
             quotient = graph.binary("div", a_size, b_size)
+            # In two's complement, ~q is -q - 1.
             rounded_down = graph.mux(inexact, graph.invert(quotient), self._negate(quotient))
             return graph.mux(opposite, rounded_down, quotient)
         wraps = graph.binary("and", opposite, inexact)
         size = graph.mux(wraps, graph.binary("sub", b_size, remainder), remainder)
         return graph.mux(b_negative, self._negate(size), size)
+
+
+def _are_exclusive(cases: Sequence[form.Patterns]) -> bool:
+    """Whether the cases are all different exact values, so that no two can match at once."""
+    if None in cases:
+        return False
+    keys = [key for patterns in cases for key in patterns or ()]
+    has_wildcard = any("-" in key for key in keys)
+    return not has_wildcard and len(set(keys)) == len(keys)
+
+
+def _bits_among(pattern: str, symbols: str) -> int:
+    """The number with a 1 wherever the pattern has one of the symbols."""
+    return sum(1 << place for place, symbol in enumerate(reversed(pattern)) if symbol in symbols)
+
+
+def _width_as(expr: form.Expr, signed: bool) -> int:
+    """The bits needed to hold an expression: one more if an unsigned one is to have a sign."""
+    if signed and not expr.signed:
+        return expr.width + 1
+    return expr.width

@@ -2,33 +2,46 @@
 
 A vector may feed its own higher bits, as a carry chain does. That is a loop among words but not
 among bits, so such nodes are taken apart into bits. A loop that remains is an error.
+
+For example, the two-bit ``x = cat(a, not x[0])`` depends on itself. Taken apart, its bit 0 is ``a``
+and its bit 1 is ``not a``, and the loop has gone.
 """
 
 from collections.abc import Generator
 
 from .errors import DesignError
-from .flatten import Firing, Netlist, Write
+from .flatten import Firing, Force, Netlist, Write
 from .graph import Graph, Node
 
 _BIT_BY_BIT = {"wire", "not", "and", "or", "xor", "mux", "cat", "slice"}
+"""The operations that can be taken apart into bits."""
 
 _Wanted = tuple[Node, int | None]
 """One bit of a node, or with ``None`` all of it."""
 _Steps = Generator[_Wanted, Node, Node]
+"""A recursive call, as a generator: it yields what it needs, is sent the resolved node for that,
+and returns its own."""
 
 
 def resolve(netlist: Netlist, debug: bool = False) -> Netlist:
-    """With ``debug``, every wire passes through gates that can force it."""
-    resolver = _Resolver(netlist, debug)
-    find, result = resolver.find, resolver.result
+    """The same design in a new graph that has no ``wire`` nodes, and in which operands come first.
+
+    With ``debug``, every wire passes through gates that can force it.
+    """
+    resolver = _Resolver()
+    find = resolver.find
+    result = Netlist(resolver.graph)
+    if debug:
+        result.forces = {wire: resolver.add_force(node) for wire, node in netlist.wires.items()}
     result.wires = {wire: find(node) for wire, node in netlist.wires.items()}
     result.inputs = {wire: find(node) for wire, node in netlist.inputs.items()}
     result.registers = {find(node): find(value) for node, value in netlist.registers.items()}
     result.memories = {
-        memory: [Write(find(w.address), find(w.data), find(w.bits)) for w in writes]
+        memory: [Write(find(each.address), find(each.data), find(each.bits)) for each in writes]
         for memory, writes in netlist.memories.items()
     }
-    result.edges = netlist.edges and find(netlist.edges)
+    if netlist.edges:
+        result.edges = find(netlist.edges)
     result.effects = {
         effect: Firing(firing.domain, find(firing.when), list(map(find, firing.values)))
         for effect, firing in netlist.effects.items()
@@ -37,72 +50,87 @@ def resolve(netlist: Netlist, debug: bool = False) -> Netlist:
 
 
 class _Resolver:
-    def __init__(self, netlist: Netlist, debug: bool) -> None:
-        self._graph = graph = Graph()
-        self.result = Netlist(graph)
+    def __init__(self) -> None:
+        self.graph = Graph()
         self._found: dict[_Wanted, Node] = {}
-        self._split: set[Node] = set()
-        self._forces: dict[Node, tuple[Node, Node]] = {}
-        for wire, node in netlist.wires.items() if debug else ():
-            graph.owner = node.owner
-            pair = (
-                graph.fresh("input", wire.width, detail=0),
-                graph.fresh("input", wire.width, detail=0),
-            )
-            self.result.forces[wire] = self._forces[node] = pair
+        self._split: set[Node] = set()  # the nodes that are resolved one bit at a time
+        self._forces: dict[Node, Force] = {}
+
+    def add_force(self, wire: Node) -> Force:
+        self.graph.owner = wire.owner
+        held = self.graph.fresh("input", wire.width, detail=0)
+        ones = self.graph.fresh("input", wire.width, detail=0)
+        self._forces[wire] = Force(held, ones)
+        return self._forces[wire]
 
     def find(self, node: Node) -> Node:
-        """A depth-first walk on a stack of its own, since chains of logic can be very long."""
+        """The node of the new graph that has this one's value."""
         goal: _Wanted = node, None
-        stack: dict[_Wanted, _Steps] = {}
-        answer = None
         while goal not in self._found:
-            if not stack:
-                stack[goal], answer = self._steps(*goal), None
-            try:
-                steps = next(reversed(stack.values()))
-                wanted = next(steps) if answer is None else steps.send(answer)
-            except StopIteration as done:
-                answer = self._found[stack.popitem()[0]] = done.value
-                continue
-            answer = self._found.get(wanted)
-            if wanted in stack:
-                path = list(stack)
-                self._split_loop([member for member, _ in path[path.index(wanted) :]])
-                stack.clear()
-            elif answer is None:
-                stack[wanted] = self._steps(*wanted)
+            loop = self._walk(goal)
+            if loop:
+                self._split_loop(loop)
         return self._found[goal]
 
+    def _walk(self, goal: _Wanted) -> list[Node] | None:
+        """Resolve the goal, or stop at the first loop and return the nodes in it.
+
+        The walk is depth-first on a stack of its own, since chains of logic can be very long.
+        """
+        stack = {goal: self._steps(*goal)}
+        answer = None  # to what the top of the stack last asked for; None if it is yet to start
+        while stack:
+            steps = next(reversed(stack.values()))
+            try:
+                wanted = next(steps) if answer is None else steps.send(answer)
+            except StopIteration as done:
+                finished, _ = stack.popitem()
+                answer = self._found[finished] = done.value
+                continue
+            if wanted in stack:
+                path = list(stack)
+                return [node for node, _ in path[path.index(wanted) :]]
+            answer = self._found.get(wanted)
+            if answer is None:
+                stack[wanted] = self._steps(*wanted)
+        return None
+
     def _split_loop(self, loop: list[Node]) -> None:
-        whole = {node for node in loop if node.op in _BIT_BY_BIT} - self._split
-        if not whole:
+        splittable = {node for node in loop if node.op in _BIT_BY_BIT} - self._split
+        if not splittable:
             wires = dict.fromkeys(node.detail for node in loop if node.op == "wire")
             raise DesignError(f"combinational loop through {', '.join(wires)}")
-        self._split |= whole
+        self._split |= splittable
 
     def _steps(self, node: Node, bit: int | None) -> _Steps:
-        graph = self._graph
-        if bit is not None:
-            if node in self._split:
-                return (yield from self._bit(node, bit))
-            return graph.slice((yield node, None), bit, 1)
+        if bit is None:
+            return self._whole(node)
+        if node in self._split:
+            return self._bit_of_split(node, bit)
+        return self._bit_of_whole(node, bit)
+
+    def _whole(self, node: Node) -> _Steps:
+        graph = self.graph
         if not node.width:
             return graph.const(0, 0)
         if node.op in ("input", "register"):
             graph.owner = node.owner
             return graph.fresh(node.op, node.width, detail=node.detail)
-
-        parts: list[Node] = []
         if node in self._split:
-            for index in range(node.width):
-                parts.append((yield node, index))
-            return graph.cat(parts)
+            bits: list[Node] = []
+            for bit in range(node.width):
+                bits.append((yield node, bit))
+            return graph.cat(bits)
+        operands: list[Node] = []
         for arg in node.args:
-            parts.append((yield arg, None))
-        return self._forced(node, graph.remake(node, parts), 0)
+            operands.append((yield arg, None))
+        return self._forced(node, graph.remake(node, operands), 0)
 
-    def _bit(self, node: Node, bit: int) -> _Steps:
+    def _bit_of_whole(self, node: Node, bit: int) -> _Steps:
+        whole = yield node, None
+        return self.graph.slice(whole, bit, 1)
+
+    def _bit_of_split(self, node: Node, bit: int) -> _Steps:
         if node.op == "slice":
             return (yield node.args[0], node.detail + bit)
         if node.op == "cat":
@@ -110,14 +138,19 @@ class _Resolver:
                 if bit < part.width:
                     return (yield part, bit)
                 bit -= part.width
-        bits: list[Node] = []
+        operands: list[Node] = []
         for place, arg in enumerate(node.args):
-            bits.append((yield arg, 0 if (node.op, place) == ("mux", 0) else bit))
-        return self._forced(node, self._graph.remake(node, bits), bit)
+            is_choice = node.op == "mux" and place == 0  # one bit, which serves every bit
+            operands.append((yield arg, 0 if is_choice else bit))
+        return self._forced(node, self.graph.remake(node, operands), bit)
 
     def _forced(self, node: Node, value: Node, start: int) -> Node:
+        """``value``, which is the node's bits from ``start``, through any gates that force it."""
         if node not in self._forces:
             return value
-        graph = self._graph
-        held, forced = (graph.slice(each, start, value.width) for each in self._forces[node])
-        return graph.binary("or", graph.binary("and", value, graph.invert(held)), forced)
+        graph = self.graph
+        force = self._forces[node]
+        held = graph.slice(force.held, start, value.width)
+        ones = graph.slice(force.ones, start, value.width)
+        free = graph.binary("and", value, graph.invert(held))
+        return graph.binary("or", free, ones)

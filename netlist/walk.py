@@ -6,6 +6,7 @@ from . import design as form
 
 
 def operands(expr: form.Expr) -> tuple[form.Expr, ...]:
+    """The expressions that this one is directly made of."""
     match expr:
         case form.Operator():
             return expr.operands
@@ -21,16 +22,19 @@ def operands(expr: form.Expr) -> tuple[form.Expr, ...]:
 
 
 def wires_in(exprs: Iterable[form.Expr]) -> list[form.Wire]:
-    """In order of first use."""
-    pending, seen = list(exprs)[::-1], {}
+    """The wires that the expressions read, in order of first use."""
+    pending = list(exprs)[::-1]
+    seen: dict[form.Expr, None] = {}  # a set that keeps its order
     while pending:
-        if (expr := pending.pop()) not in seen:
+        expr = pending.pop()
+        if expr not in seen:
             seen[expr] = None
-            pending += operands(expr)[::-1]
+            pending += reversed(operands(expr))
     return [expr for expr in seen if isinstance(expr, form.Wire)]
 
 
 def arms_of(statement: form.Statement) -> list[list[form.Statement]]:
+    """The body of each branch or case. Other statements have none."""
     match statement:
         case form.If(branches=arms) | form.Switch(cases=arms):
             return [body for _, body in arms]
@@ -38,6 +42,7 @@ def arms_of(statement: form.Statement) -> list[list[form.Statement]]:
 
 
 def every_statement(statements: Iterable[form.Statement]) -> Iterator[form.Statement]:
+    """The statements and all that are nested in them, in the order of the source."""
     for statement in statements:
         yield statement
         for body in arms_of(statement):
@@ -50,21 +55,30 @@ def split_target(target: form.Expr) -> tuple[list[form.Wire], list[form.Expr]]:
         case form.Wire():
             return [target], []
         case form.IndexedSlice():
-            parts, indices = [target.value], [target.index]
+            parts = [target.value]
+            indices = [target.index]
         case form.Select():
-            parts, indices = [value for _, value in target.cases], [target.test]
+            parts = [value for _, value in target.cases]
+            indices = [target.test]
         case _:
-            parts, indices = operands(target), []
-    inner = [split_target(part) for part in parts]
-    return (
-        [wire for wires, _ in inner for wire in wires],
-        indices + [index for _, more in inner for index in more],
-    )
+            parts = operands(target)
+            indices = []
+    wires: list[form.Wire] = []
+    for part in parts:
+        inner_wires, inner_indices = split_target(part)
+        wires += inner_wires
+        indices += inner_indices
+    return wires, indices
 
 
 def driven_by(statements: Iterable[form.Statement]) -> list[form.Wire]:
-    targets = (s.target for s in every_statement(statements) if isinstance(s, form.Assign))
-    return list(dict.fromkeys(wire for target in targets for wire in split_target(target)[0]))
+    """The wires that the statements assign to, each once, in order of first assignment."""
+    driven: list[form.Wire] = []
+    for statement in every_statement(statements):
+        if isinstance(statement, form.Assign):
+            wires, _ = split_target(statement.target)
+            driven += wires
+    return list(dict.fromkeys(driven))
 
 
 def values_in(statements: Iterable[form.Statement]) -> Iterator[form.Expr]:
@@ -73,28 +87,33 @@ def values_in(statements: Iterable[form.Statement]) -> Iterator[form.Expr]:
         match statement:
             case form.Assign():
                 yield statement.value
-                yield from split_target(statement.target)[1]
+                _, indices = split_target(statement.target)
+                yield from indices
             case form.If():
                 yield from (condition for condition, _ in statement.branches if condition)
             case form.Switch():
                 yield statement.test
             case form.Effect():
-                yield from [statement.test] if statement.test else ()
-                yield from (
-                    part[0] for part in statement.message or () if not isinstance(part, str)
-                )
+                if statement.test:
+                    yield statement.test
+                yield from statement.message_values()
 
 
 def read_by(statements: Iterable[form.Statement]) -> list[form.Wire]:
+    """The wires that the statements read, in order of first use."""
     return wires_in(values_in(statements))
 
 
 def driven_in(block: form.Block) -> list[form.Wire]:
-    """By the block's own statements and memory, not its children's."""
-    wires = driven_by(statement for body in block.statements.values() for statement in body)
-    ports = block.memory.read_ports if block.memory else []
-    return wires + [wire for port in ports for wire in split_target(port.data)[0]]
+    """The wires that the block's own statements and memory drive, but not its children's."""
+    driven = driven_by(statement for body in block.statements.values() for statement in body)
+    if block.memory:
+        for port in block.memory.read_ports:
+            wires, _ = split_target(port.data)
+            driven += wires
+    return driven
 
 
 def driven_below(top: form.Block) -> set[form.Wire]:
+    """The wires that are driven in this block or in any below it."""
     return {wire for block in top.walk() for wire in driven_in(block)}
