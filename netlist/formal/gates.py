@@ -8,7 +8,7 @@ from functools import reduce
 
 from ..design import Memory, Wire
 from ..errors import DesignError
-from ..flatten import flatten
+from ..flatten import Netlist, flatten
 from ..from_amaranth import Design
 from ..graph import Node, cone
 from ..resolve import resolve
@@ -16,7 +16,9 @@ from .logic import Bits, Logic
 
 
 class Gates:
-    """``rewire`` drives wires from other wires or from constants, to tie inputs or plant bugs.
+    """The gates of one design, made as they are asked for.
+
+    ``rewire`` drives wires from other wires or from constants, to tie inputs or plant bugs.
 
     Several designs can be built in one ``logic``, and ``inputs`` gives them inputs in common.
     """
@@ -32,24 +34,19 @@ class Gates:
         self.paths = design.top.paths()
         netlist = flatten(design.top, design.the_domain())
         for path, source in (rewire or {}).items():
-            wire = self._find(path)
-            driver = netlist.wires[self._find(source)] if isinstance(source, str) else None
-            driver = driver or netlist.graph.const(int(source), wire.width)
-            netlist.wires[wire].args = (netlist.graph.resize(driver, wire.width),)
-            netlist.inputs.pop(wire, None)
-        self._netlist = netlist = resolve(netlist)
+            self._rewire(netlist, path, source)
+        self._netlist = resolve(netlist)
         self._bits: dict[Node, Bits] = {}
         self._rows: dict[Memory, list[Bits]] = {}
         self._following: dict[Node, Node] = {}
-        self._homes: dict[Node, Node | Memory] = {}
+        self._homes: dict[Node, Node | Memory] = {}  # the register or memory of each flip-flop
 
         self.inputs: dict[str, Bits] = {}
-        for path, wire in self.paths.items():
-            if (node := netlist.inputs.get(wire)) and node not in self._bits:
-                given = (inputs or {}).get(path)
-                self.inputs[path] = self._bits[node] = given or self._sources("input", node)
+        """The bits of each wire that nothing drives, under the first of its paths."""
+        self._add_inputs(inputs or {})
 
     def wire(self, path: str) -> Bits:
+        """The gates that give each bit of the wire at a dotted path."""
         return self._blast(self._netlist.wires[self._find(path)])
 
     def following(self, flip_flop: Node) -> Node:
@@ -67,11 +64,28 @@ class Gates:
         """This design's flip-flops that can ever affect the roots, each with its next value."""
         found: dict[Node, Node] = {}
         seen: set[Node] = set()
-        while fresh := cone(roots, stop=seen.__contains__):
-            seen.update(fresh)
-            more = {node: self.following(node) for node in fresh if node in self._homes}
-            found, roots = found | more, list(more.values())
+        while new_nodes := cone(roots, stop=seen.__contains__):
+            seen.update(new_nodes)
+            reached = {node: self.following(node) for node in new_nodes if node in self._homes}
+            found |= reached
+            roots = reached.values()
         return found
+
+    def _rewire(self, netlist: Netlist, path: str, source: str | int) -> None:
+        wire = self._find(path)
+        if isinstance(source, str):
+            driver = netlist.wires[self._find(source)]
+        else:
+            driver = netlist.graph.const(int(source), wire.width)
+        netlist.wires[wire].args = (netlist.graph.resize(driver, wire.width),)
+        netlist.inputs.pop(wire, None)
+
+    def _add_inputs(self, shared: Mapping[str, Bits]) -> None:
+        for path, wire in self.paths.items():
+            node = self._netlist.inputs.get(wire)
+            if node and node not in self._bits:
+                self._bits[node] = shared.get(path) or self._sources("input", node)
+                self.inputs[path] = self._bits[node]
 
     def _find(self, path: str) -> Wire:
         if path not in self.paths:
@@ -83,6 +97,7 @@ class Gates:
         return self.logic.sources(op, word.width, word.detail)
 
     def _blast(self, goal: Node) -> Bits:
+        """Bit-blast a word: make the gates for it, and for all that it is computed from."""
         for node in cone([goal], stop=self._bits.__contains__):
             self.logic.graph.owner = node.owner
             self._bits[node] = self._operation(node, [self._bits[arg] for arg in node.args])
@@ -111,16 +126,20 @@ class Gates:
                 return logic.choose(choice, a, b)
             case (("and" | "or" | "xor"), [a, b]):
                 return logic.bitwise(node.op, a, b)
-            case (("add" | "sub"), [a, b]):
-                return logic.add(a, b, node.op == "sub")[0]
+            case "add", [a, b]:
+                return logic.add(a, b).bits
+            case "sub", [a, b]:
+                return logic.add(a, b, subtract=True).bits
             case "lt", [a, b]:
-                return [logic.add(a, b, subtract=True)[1]]
+                return [logic.add(a, b, subtract=True).carry]
             case "eq", [a, b]:
                 return [logic.equal(a, b)]
             case "mul", [a, b]:
                 return logic.multiply(a, b)
-            case (("div" | "rem"), [a, b]):
-                return logic.divide(a, b)[node.op == "rem"]
+            case "div", [a, b]:
+                return logic.divide(a, b).quotient
+            case "rem", [a, b]:
+                return logic.divide(a, b).remainder
             case "shr", [a, b]:
                 return logic.shift_down(a, b)
             case "shl", [a, b]:
@@ -128,34 +147,46 @@ class Gates:
         raise AssertionError(node.op)
 
     def _memory(self, memory: Memory) -> list[Bits]:
+        """A memory's rows: flip-flops if it can be written, and otherwise constants."""
         if memory not in self._rows:
-            graph = self.logic.graph
-            rows = [self.logic.constant(row, memory.width) for row in memory.init]
             if memory.write_ports:
-                rows = [[graph.fresh("register", 1, detail=b.detail) for b in row] for row in rows]
-                self._homes |= {bit: memory for row in rows for bit in row}
+                rows = [self._row_of_flip_flops(memory, init) for init in memory.init]
+            else:
+                rows = [self.logic.constant(init, memory.width) for init in memory.init]
             self._rows[memory] = rows
         return self._rows[memory]
 
+    def _row_of_flip_flops(self, memory: Memory, init: int) -> Bits:
+        row = [
+            self.logic.graph.fresh("register", 1, detail=(init >> place) & 1)
+            for place in range(memory.width)
+        ]
+        self._homes |= dict.fromkeys(row, memory)
+        return row
+
     def _write(self, memory: Memory) -> None:
+        """Work out the next value of every bit of a memory. A later port wins."""
         logic = self.logic
         ports = [
-            [self._blast(node) for node in (write.address, write.data, write.bits)]
+            (self._blast(write.address), self._blast(write.data), self._blast(write.bits))
             for write in self._netlist.memories[memory]
         ]
         for number, row in enumerate(self._rows[memory]):
             after = row
-            for address, data, bits in ports:
+            for address, data, enables in ports:
                 chosen = logic.equal(address, logic.constant(number, len(address)))
                 after = [
                     logic.mux(logic.gate("and", chosen, enable), new, old)
-                    for enable, new, old in zip(bits, data, after, strict=True)
+                    for enable, new, old in zip(enables, data, after, strict=True)
                 ]
             self._following.update(zip(row, after, strict=True))
 
 
 def evaluate(nodes: Iterable[Node], values: dict[Node, int], ones: int = 1) -> dict[Node, int]:
-    """Adds the gates' values to those of their sources. Each bit of ``ones`` is a separate case."""
+    """Add each node's value to ``values``, and return that. Operands must come first in ``nodes``.
+
+    Many cases can be worked out at once, one in each bit that is set in ``ones``.
+    """
     for node in nodes:
         if node in values:
             continue
@@ -171,16 +202,17 @@ def evaluate(nodes: Iterable[Node], values: dict[Node, int], ones: int = 1) -> d
             case "mux", [choice, a, b]:
                 values[node] = b ^ (choice & (a ^ b))
             case _:  # a constant, or a source left at its first value
-                values[node] = ones * node.detail
+                values[node] = ones if node.detail else 0
     return values
 
 
 def is_gate(node: Node) -> bool:
+    """Whether the node has operands, as a constant, an input or a flip-flop has not."""
     return bool(node.args)
 
 
 def three_valued(op: str, args: list[int | None]) -> int | None:
-    """``None`` is unknown."""
+    """A gate's output when its inputs are 0, 1 or ``None`` for unknown."""
     match op, args:
         case "buf", [a]:
             return a
@@ -189,8 +221,14 @@ def three_valued(op: str, args: list[int | None]) -> int | None:
         case "xor", [int(a), int(b)]:
             return a ^ b
         case "mux", [choice, a, b]:
-            return a if choice == 1 or a == b else b if choice == 0 else None
+            if choice == 1 or a == b:
+                return a
+            if choice == 0:
+                return b
         case (("and" | "or"), [a, b]):
-            deciding = int(op == "or")
-            return deciding if deciding in (a, b) else a if a == b else None
+            controlling = 1 if op == "or" else 0  # one such input settles the output
+            if controlling in (a, b):
+                return controlling
+            if a == b:
+                return a
     return None

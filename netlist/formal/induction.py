@@ -6,14 +6,19 @@ next. There are two ways round that, and neither needs to be told how the design
 - :func:`by_depth` assumes that the property has held for many cycles, not just one.
 - :func:`by_invariant` finds facts about the flip-flops that are inductive together with the
   property. It is Bradley's IC3, also called property-directed reachability.
+
+Take a counter that goes 0, 1, 2, 0, and the property "it is never 4". The state 3 satisfies that
+and steps to 4, so plain induction fails. IC3 finds that 3 is the culprit, shows that no step leads
+to 3 either, and ends with the invariant "never 3 and never 4", which every step keeps.
 """
 
 import heapq
 import time
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from ..graph import cone
-from .gates import evaluate
+from ..graph import Node, cone
+from .gates import evaluate, is_gate
 from .sat import TRUE, Clauses, Inputs, Question, Unrolled, shortest
 
 Cube = frozenset[int]
@@ -25,9 +30,13 @@ class Undecided(Exception):
 
 
 def prove(question: Question, seconds: float, depth: int = 4) -> Inputs | None:
-    """``None`` if the goal is never high, else the shortest run that raises it."""
+    """``None`` if the goal is never high, else the shortest run that raises it.
+
+    Raises :class:`Undecided` if the search for an invariant outlasts ``seconds``.
+    """
     deadline = time.monotonic() + seconds
-    if failure := shortest(question, depth if question.flip_flops else 1):
+    first_cycles = depth if question.flip_flops else 1
+    if failure := shortest(question, first_cycles):
         return failure
     if not question.flip_flops or by_depth(question, depth):
         return None
@@ -42,11 +51,12 @@ def prove(question: Question, seconds: float, depth: int = 4) -> Inputs | None:
 def by_depth(question: Question, depth: int) -> bool:
     """Whether ``depth`` cycles with the goal low, from any state, force it low in the next."""
     run = Unrolled(question, from_start=False)
-    clauses = run.clauses
-    *before, last = (run.extend() for _ in range(depth + 1))
-    for goal in before:
-        clauses.solver.add_clause([-goal])
-    return not clauses.solver.solve([last])
+    solver = run.clauses.solver
+    earlier_goals = [run.extend() for _ in range(depth)]
+    last_goal = run.extend()
+    for goal in earlier_goals:
+        solver.add_clause([-goal])
+    return not solver.solve([last_goal])
 
 
 def by_invariant(question: Question, deadline: float) -> int | None:
@@ -56,14 +66,29 @@ def by_invariant(question: Question, deadline: float) -> int | None:
     """
     search = _Search(question, deadline)
     while True:
-        search.frames.append(set())
-        search.switches.append(search.clauses.variable())
+        search.add_frame()
         while cube := search.bad_cube():
             if cycles := search.block(cube):
                 return cycles
-        if (invariant := search.propagate()) is not None:
-            _check(question, invariant)
+        invariant = search.propagate()
+        if invariant is not None:
+            _check_invariant(question, invariant)
             return None
+
+
+def _negated(literals: Iterable[int]) -> list[int]:
+    """The clause which says that not all of the literals hold."""
+    return [-literal for literal in literals]
+
+
+def _state_nodes(question: Question) -> list[Node]:
+    """The flip-flops, after the landmarks that depend on them alone and so can count as state."""
+    from_state = set(question.flip_flops)
+    for node in question.nodes:
+        if is_gate(node) and from_state.issuperset(node.args):
+            from_state.add(node)
+    landmarks = [node for node in question.landmarks if node in from_state]
+    return [*landmarks, *question.flip_flops]
 
 
 class _Step:
@@ -72,136 +97,202 @@ class _Step:
     def __init__(self, question: Question) -> None:
         self.clauses = Clauses("glucose4")
         self.solver = self.clauses.solver
-        literals = self.clauses.cycle(question.nodes, {})
-        self.goal = literals[question.goal]
-        self.inputs = [literals[node] for node in question.inputs]
+        now = self.clauses.cycle(question.nodes, {})
+        self.goal = now[question.goal]
+        self.inputs = [now[node] for node in question.inputs]
 
-        # A landmark that depends on the state alone is treated as one more flip-flop.
-        known = set(question.flip_flops)
-        for node in question.nodes:
-            if node.args and known.issuperset(node.args):
-                known.add(node)
-        state = [*(node for node in question.landmarks if node in known), *question.flip_flops]
-        following = {now: literals[then] for now, then in question.flip_flops.items()}
-        following, first = self.clauses.cycle(cone(state), following), evaluate(cone(state), {})
-        self.state = list(dict.fromkeys(abs(literals[node]) for node in state))
-        self.start = {literals[node] if first[node] else -literals[node] for node in state}
-        self.after = {literals[node]: following[node] for node in state}
-        self.after |= {-now: -then for now, then in self.after.items()}
+        state = _state_nodes(question)
+        state_logic = cone(state)
+        next_flip_flops = {node: now[after] for node, after in question.flip_flops.items()}
+        following = self.clauses.cycle(state_logic, next_flip_flops)
+        first = evaluate(state_logic, {})
+
+        self.state = list(dict.fromkeys(abs(now[node]) for node in state))
+        """The variables that cubes are made of."""
+        self.start = {now[node] if first[node] else -now[node] for node in state}
+        """The literals that hold at power-up."""
+        self.after = {now[node]: following[node] for node in state}
+        """For each literal of the state, the literal that says the same of the next cycle."""
+        self.after |= {-literal: -later for literal, later in self.after.items()}
+
+    def includes_start(self, cube: Cube) -> bool:
+        return cube <= self.start
+
+    def in_next_cycle(self, literals: Iterable[int]) -> list[int]:
+        return [self.after[literal] for literal in literals]
 
     def solve_with(self, clause: list[int], assumptions: list[int]) -> bool:
-        """The clause holds for this call alone. Call :meth:`forget` after reading the answer."""
-        self._switch = self.clauses.variable()
-        self.solver.add_clause([-self._switch, *clause])
-        return self.solver.solve([self._switch, *assumptions])
+        """Solve with one more clause. Call :meth:`forget` to drop it, after reading the answer."""
+        self._activation = self.clauses.variable()
+        self.solver.add_clause([-self._activation, *clause])
+        return self.solver.solve([self._activation, *assumptions])
 
     def forget(self) -> None:
-        self.solver.add_clause([-self._switch])
+        self.solver.add_clause([-self._activation])
+
+
+class _Obligation(NamedTuple):
+    """States that lead to the goal, and so must be shown unreachable. Lower frames sort first."""
+
+    frame: int
+    cycles: int
+    """The length of a run from these states, in whose last cycle the goal is high."""
+    literals: list[int]
+
+
+class _Attempt(NamedTuple):
+    """The outcome of trying to show that a cube cannot be entered."""
+
+    blocked: bool
+    cube: Cube
+    """If blocked, a cube at least as large that cannot be entered either."""
 
 
 class _Search(_Step):
-    """Frame *n* holds cubes known not to be reached within *n* cycles. Frame 0 is power-up."""
+    """Frame *n* holds cubes known not to be reached within *n* cycles. Frame 0 is power-up.
+
+    A cube is listed only in the last frame that it is known for, and holds for all before it.
+    """
 
     def __init__(self, question: Question, deadline: float) -> None:
         super().__init__(question)
-        self._deadline, self._lifter = deadline, _Step(question)
-        self.frames: list[set[Cube]] = [set()]
-        self.switches = [TRUE]
+        self._deadline = deadline
+        self._lifter = _Step(question)
+        self._frames: list[set[Cube]] = [set()]
+        self._activations = [TRUE]  # for each frame, the literal that turns its clauses on
 
-    def _frame(self, number: int) -> list[int]:
+    def add_frame(self) -> None:
+        self._frames.append(set())
+        self._activations.append(self.clauses.variable())
+
+    @property
+    def _last_frame(self) -> int:
+        return len(self._frames) - 1
+
+    def _within(self, frame: int) -> list[int]:
+        """The assumptions that keep the present state within a frame. Also watches the time."""
         if time.monotonic() > self._deadline:
             raise Undecided
-        return self.switches[number:] if number else sorted(self.start)
+        if frame == 0:
+            return sorted(self.start)
+        return self._activations[frame:]
 
     def bad_cube(self) -> Cube | None:
-        if self.solver.solve([*self._frame(len(self.frames) - 1), self.goal]):
+        """States that the last frame allows, and in which the goal can be high."""
+        if self.solver.solve([*self._within(self._last_frame), self.goal]):
             return self._lift([-self.goal])
         return None
 
     def _lift(self, otherwise: list[int]) -> Cube:
         """The part of the solution's state that, with its inputs, rules ``otherwise`` out."""
         model = self.solver.get_model()
-        inputs, state = (
-            [model[v - 1] if v <= len(model) else -v for v in variables]
-            for variables in (self.inputs, self.state)
-        )
+        inputs = _literals_in(model, self.inputs)
+        state = _literals_in(model, self.state)
         self._lifter.solve_with(otherwise, inputs + state)
         needed = set(self._lifter.solver.get_core() or ())
         self._lifter.forget()
         return frozenset(needed.intersection(state) or state)
 
-    def _unreachable(self, cube: Cube, frame: int, lift: bool = False) -> tuple[bool, Cube]:
+    def _try_to_block(self, cube: Cube, frame: int, find_predecessors: bool = False) -> _Attempt:
         """Whether no step from the frame before enters the cube from outside.
 
-        With it comes a larger cube of which that is true, or else states that do enter it.
+        If one does, ``find_predecessors`` makes the attempt's cube states from which it does.
         """
         ordered = sorted(cube, key=abs, reverse=True)
-        steps_in = [self.after[literal] for literal in ordered]
-        if self.solve_with([-literal for literal in ordered], self._frame(frame - 1) + steps_in):
-            before = self._lift([-literal for literal in steps_in]) if lift else cube
+        enters = self.in_next_cycle(ordered)
+        if self.solve_with(_negated(ordered), self._within(frame - 1) + enters):
+            found = self._lift(_negated(enters)) if find_predecessors else cube
             self.forget()
-            return False, before
+            return _Attempt(blocked=False, cube=found)
+
         core = set(self.solver.get_core() or ())
         self.forget()
-        smaller = frozenset(literal for literal in cube if self.after[literal] in core)
-        return True, smaller | {min(cube - self.start)} if smaller <= self.start else smaller
+        needed = frozenset(literal for literal in cube if self.after[literal] in core)
+        if self.includes_start(needed):  # put back a literal that keeps the first state out
+            needed |= {min(cube - self.start)}
+        return _Attempt(blocked=True, cube=needed)
 
     def block(self, bad: Cube) -> int | None:
-        top = len(self.frames) - 1
-        waiting = [(top, 1, sorted(bad))]
+        """Rule a cube out of the last frame, after all the states that lead to it.
+
+        If power-up is among those, return the length of a run that raises the goal.
+        """
+        waiting = [_Obligation(self._last_frame, 1, sorted(bad))]
         while waiting:
             frame, cycles, literals = waiting[0]
-            if (cube := frozenset(literals)) <= self.start:
+            cube = frozenset(literals)
+            if self.includes_start(cube):
                 return cycles
-            if any(known <= cube for later in self.frames[frame:] for known in later):
+            if self._is_blocked(cube, frame):
                 heapq.heappop(waiting)
                 continue
-            blocked, found = self._unreachable(cube, frame, lift=True)
-            if not blocked:
-                heapq.heappush(waiting, (frame - 1, cycles + 1, sorted(found)))
+            attempt = self._try_to_block(cube, frame, find_predecessors=True)
+            if not attempt.blocked:
+                heapq.heappush(waiting, _Obligation(frame - 1, cycles + 1, sorted(attempt.cube)))
                 continue
             heapq.heappop(waiting)
-            found = self._generalise(found, frame)
-            while frame < top and self._unreachable(found, frame + 1)[0]:
-                frame += 1
-            self._add(found, frame)
-            if frame < top:
-                heapq.heappush(waiting, (frame + 1, cycles, literals))
+            blocked_until = self._learn(attempt.cube, frame)
+            if blocked_until < self._last_frame:
+                heapq.heappush(waiting, _Obligation(blocked_until + 1, cycles, literals))
         return None
 
+    def _is_blocked(self, cube: Cube, frame: int) -> bool:
+        return any(known <= cube for later in self._frames[frame:] for known in later)
+
+    def _learn(self, cube: Cube, frame: int) -> int:
+        """Enlarge a blocked cube, add it to the latest frame that it holds for, and return that."""
+        cube = self._generalise(cube, frame)
+        while frame < self._last_frame and self._try_to_block(cube, frame + 1).blocked:
+            frame += 1
+        self._add(cube, frame)
+        return frame
+
     def _generalise(self, cube: Cube, frame: int) -> Cube:
+        """Drop each literal without which the cube is still blocked."""
         for literal in sorted(cube, key=abs):
-            if literal in cube and not (smaller := cube - {literal}) <= self.start:
-                blocked, found = self._unreachable(smaller, frame)
-                cube = found if blocked else cube
+            if literal not in cube:  # it went along with an earlier one
+                continue
+            larger = cube - {literal}
+            if self.includes_start(larger):
+                continue
+            attempt = self._try_to_block(larger, frame)
+            if attempt.blocked:
+                cube = attempt.cube
         return cube
 
     def _add(self, cube: Cube, frame: int) -> None:
-        for earlier in self.frames[: frame + 1]:
-            earlier -= {known for known in earlier if cube <= known}
-        self.frames[frame].add(cube)
-        self.solver.add_clause([-self.switches[frame], *(-literal for literal in cube)])
+        for earlier in self._frames[: frame + 1]:
+            subsumed = {known for known in earlier if cube <= known}
+            earlier.difference_update(subsumed)
+        self._frames[frame].add(cube)
+        self.solver.add_clause([-self._activations[frame], *_negated(cube)])
 
     def propagate(self) -> list[Cube] | None:
         """Move cubes on to later frames. If that empties one, the rest are an invariant."""
-        for frame in range(1, len(self.frames) - 1):
-            for cube in sorted(self.frames[frame], key=sorted):
-                steps_in = [self.after[literal] for literal in cube]
-                if cube in self.frames[frame] and not self.solver.solve(
-                    self._frame(frame) + steps_in
-                ):
+        for frame in range(1, self._last_frame):
+            cubes = self._frames[frame]
+            for cube in sorted(cubes, key=sorted):
+                if cube not in cubes:  # subsumed by one that has just moved on
+                    continue
+                if not self.solver.solve(self._within(frame) + self.in_next_cycle(cube)):
                     self._add(cube, frame + 1)
-            if not self.frames[frame]:
-                return [cube for later in self.frames[frame:] for cube in later]
+            if not cubes:
+                return [cube for later in self._frames[frame:] for cube in later]
         return None
 
 
-def _check(question: Question, excluded: Iterable[Cube]) -> None:
-    """The induction itself, in a fresh solver, so that it does not rest on the search."""
-    step, excluded = _Step(question), list(excluded)
+def _literals_in(model: list[int], variables: list[int]) -> list[int]:
+    """Each variable's literal in a solution. One that the solver has never met is false."""
+    return [model[each - 1] if each <= len(model) else -each for each in variables]
+
+
+def _check_invariant(question: Question, excluded: list[Cube]) -> None:
+    """Do the induction itself, in a fresh solver, so that the proof does not rest on the search."""
+    step = _Step(question)
     for cube in excluded:
-        step.solver.add_clause([-literal for literal in cube])
-    holds_at_start = not any(cube <= step.start for cube in excluded)
-    kept = not any(step.solver.solve([step.after[n] for n in cube]) for cube in excluded)
-    if not (holds_at_start and kept) or step.solver.solve([step.goal]):
+        step.solver.add_clause(_negated(cube))
+    holds_at_start = not any(step.includes_start(cube) for cube in excluded)
+    is_kept = not any(step.solver.solve(step.in_next_cycle(cube)) for cube in excluded)
+    keeps_goal_low = not step.solver.solve([step.goal])
+    if not (holds_at_start and is_kept and keeps_goal_low):
         raise AssertionError("the invariant that was found is not one")
