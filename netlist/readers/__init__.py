@@ -15,12 +15,14 @@ __all__ = ["LANGUAGES", "GateList", "read_hdl"]
 def read_hdl(
     files: Sequence[Path], names: Sequence[str], parameters: Mapping[str, int]
 ) -> GateList:
-    """The first module in the files that has one of ``names``, given those of ``parameters`` that
-    it declares. Errors name the user's own file and line."""
+    """The gates of the first module of ``names`` that the files define.
+
+    It is given those of ``parameters`` that it declares. Errors name the user's own file and line.
+    """
     languages = {LANGUAGES.get(file.suffix.lower()) for file in files}
     if len(languages) != 1 or None in languages:
         raise DesignError(f"{', '.join(map(str, files))}: give Verilog files, or VHDL files")
+    reader = verilog if languages == {"verilog"} else vhdl
     with TemporaryDirectory(prefix="tribit-") as folder:
-        reader = verilog if languages == {"verilog"} else vhdl
         sources = Sources(files, Path(folder), reader.COMMENTS)
         return reader.read(sources, names, parameters)

@@ -14,142 +14,233 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib.wiring import Component, In, Out
 
 from ..errors import DesignError
-from ..formal.gates import Gates, three_valued
+from ..formal.gates import Gates, is_gate, three_valued
+from ..formal.logic import Bits
 from ..from_amaranth import Design
-from ..graph import cone
+from ..graph import Node, cone
 
 MAX_GATES = 20_000
 _OPERANDS = {"in": 0, "x": 0, "buf": 1, "not": 1, "and": 2, "or": 2, "xor": 2, "mux": 3, "dff": 1}
+"""How many nets each kind of driver reads."""
+_CONSTANT_NETS = (0, 1)
+_LAST_CONSTANT_NET = max(_CONSTANT_NETS)
+
+
+class Port(NamedTuple):
+    """One of a gate list's ports."""
+
+    direction: str
+    """``in`` or ``out``."""
+    nets: list[int]
+    """Lowest bit first."""
+
+
+class FlipFlop(NamedTuple):
+    """What follows ``"dff"`` in a driver."""
+
+    data: int
+    """The net whose value it takes at a clock edge."""
+    init: int | None
+
+
+def operands_of(driver: list[Any]) -> list[int]:
+    """The nets that a driver reads."""
+    op, *rest = driver
+    return rest[: _OPERANDS[op]]
+
+
+def bit_name(name: str, place: int, width: int) -> str:
+    """How messages name one bit of a wire: with an index, unless it is the only bit."""
+    return f"{name}[{place}]" if width > 1 else name
 
 
 @dataclass
 class GateList:
-    ports: dict[str, tuple[str, list[int]]]
-    """Each port's direction, ``in`` or ``out``, and its nets from the lowest bit."""
+    """Keeps only the drivers that the ports depend on, each gate after those that it reads.
+
+    Raises :class:`DesignError` if there are too many gates, or a loop among them.
+    """
+
+    ports: dict[str, Port]
     drivers: dict[int, list[Any]]
     names: dict[int, str]
-    """For messages."""
+    """The user's names for nets, for messages."""
 
     def __post_init__(self) -> None:
-        """Keeps only what the outputs depend on, in an order in which to work it out."""
-        pending = [net for _, nets in self.ports.values() for net in nets]
-        needs: dict[int, list[int]] = {0: [], 1: []}
-        while pending:
-            if (net := pending.pop()) not in needs:
-                op, *rest = self.drivers.setdefault(net, ["x"])
-                pending += (operands := rest[: _OPERANDS[op]])
-                needs[net] = [] if op == "dff" else operands
-        if len(needs) > MAX_GATES:
+        dependencies = self._dependencies()
+        if len(dependencies) > MAX_GATES:
             raise DesignError(f"the design has more than the limit of {MAX_GATES:,} gates")
         try:
-            self.drivers = {
-                n: self.drivers[n] for n in TopologicalSorter(needs).static_order() if n > 1
-            }
+            order = list(TopologicalSorter(dependencies).static_order())
         except CycleError as error:
-            names = dict.fromkeys(self.names[net] for net in error.args[1] if net in self.names)
+            _, loop = error.args
+            names = dict.fromkeys(self.names[net] for net in loop if net in self.names)
             raise DesignError(
                 f"combinational loop through {', '.join(names) or 'some gates'}; or a latch, from "
                 "an if or a case that leaves a signal with no value"
             ) from None
+        self.drivers = {net: self.drivers[net] for net in order if net > _LAST_CONSTANT_NET}
+
+    def _dependencies(self) -> dict[int, list[int]]:
+        """For each net that the ports depend on, the nets that it needs within the same cycle.
+
+        Any of them that has no driver is made an x.
+        """
+        dependencies: dict[int, list[int]] = {net: [] for net in _CONSTANT_NETS}
+        pending = [net for port in self.ports.values() for net in port.nets]
+        while pending:
+            net = pending.pop()
+            if net in dependencies:
+                continue
+            driver = self.drivers.setdefault(net, ["x"])
+            op, *_ = driver
+            operands = operands_of(driver)
+            dependencies[net] = [] if op == "dff" else operands
+            pending += operands
+        return dependencies
+
+    @property
+    def inputs(self) -> dict[str, Port]:
+        return {name: port for name, port in self.ports.items() if port.direction == "in"}
+
+    @property
+    def outputs(self) -> dict[str, Port]:
+        return {name: port for name, port in self.ports.items() if port.direction == "out"}
+
+    @property
+    def flip_flops(self) -> dict[int, FlipFlop]:
+        """Each flip-flop, by the net that it drives."""
+        return {net: FlipFlop(*rest) for net, (op, *rest) in self.drivers.items() if op == "dff"}
 
     @classmethod
     def of(cls, design: Design) -> Self:
-        gates, domain = Gates(design), design.the_domain()
-        ways = dict(design.top.ports) | ({"rst": "in"} if domain and domain.reset else {})
-        if domain and domain.name != "sync":
-            raise DesignError(f"the clock domain must be sync, not {domain.name}")
-        if driven := [
-            name for name, way in ways.items() if way == "in" and name not in gates.inputs
-        ]:
-            raise DesignError(f"the input {driven[0]} is driven from inside")
-        bits = {name: gates.wire(name) for name in ways}
-        flip_flops = gates.flip_flops([bit for each in bits.values() for bit in each])
-        nodes = cone(
-            [*(bit for each in bits.values() for bit in each), *flip_flops, *flip_flops.values()]
-        )
-        nets = {node: node.detail if node.op == "const" else n for n, node in enumerate(nodes, 2)}
-        inputs = {bit for name, way in ways.items() if way == "in" for bit in bits[name]}
-        undriven = {
-            bit
-            for name, way in ways.items()
-            if way == "out" and name in gates.inputs
-            for bit in bits[name]
+        """The gates of an Amaranth design, whose clock domain, if it has one, must be ``sync``."""
+        gates = Gates(design)
+        directions = _port_directions(design, gates)
+        bits = {name: gates.wire(name) for name in directions}
+        port_bits = [bit for each in bits.values() for bit in each]
+        flip_flops = gates.flip_flops(port_bits)
+        nodes = cone([*port_bits, *flip_flops, *flip_flops.values()])
+        nets = {
+            node: node.detail if node.op == "const" else number
+            for number, node in enumerate(nodes, _LAST_CONSTANT_NET + 1)
         }
+
+        from_outside = _drivers_of_free_ports(gates, directions, bits)
         drivers: dict[int, list[Any]] = {}
         for node in nodes:
             if node.op == "register":
                 drivers[nets[node]] = ["dff", nets[flip_flops[node]], node.detail]
-            elif node.op == "input":
-                drivers[nets[node]] = (
-                    ["in"]
-                    if node in inputs
-                    else ["x"]
-                    if node in undriven
-                    else ["buf", node.detail]
-                )
-            elif node.args:
+            elif node.op == "input":  # if it is no port, it keeps its first value
+                drivers[nets[node]] = from_outside.get(node, ["buf", node.detail])
+            elif is_gate(node):
                 drivers[nets[node]] = [node.op, *(nets[arg] for arg in node.args)]
-        return cls(
-            {name: (way, [nets[bit] for bit in bits[name]]) for name, way in ways.items()},
-            drivers,
-            {},
-        )
+        ports = {
+            name: Port(direction, [nets[bit] for bit in bits[name]])
+            for name, direction in directions.items()
+        }
+        return cls(ports, drivers, {})
 
     def to_json(self) -> str:
+        """The ports and drivers, without the names."""
         return json.dumps([self.ports, self.drivers])
 
     @classmethod
     def from_json(cls, text: bytes) -> Self:
-        """The text may be anything at all."""
+        """Read what :meth:`to_json` wrote. The text may be anything at all, and is checked."""
         try:
             ports, drivers = json.loads(text)
-            ports = {str(name): (way, list(map(int, nets))) for name, (way, nets) in ports.items()}
+            ports = {
+                str(name): Port(direction, [int(net) for net in nets])
+                for name, (direction, nets) in ports.items()
+            }
             gates = cls(ports, {int(net): driver for net, driver in drivers.items()}, {})
-            for op, *rest in gates.drivers.values():
-                if len(rest) != _OPERANDS[op] + (op == "dff") or (
-                    op == "dff" and rest[1] not in (0, 1)
-                ):
-                    raise ValueError(op)
+            for driver in gates.drivers.values():
+                _check_stored_driver(driver)
             return gates
         except (TypeError, ValueError, KeyError, AttributeError, RecursionError) as error:
             raise DesignError(f"the design could not be read back: {error}") from error
 
     def run(self, steps: list[dict[str, int]]) -> Iterator[list[int | None]]:
-        """For each cycle's changes of input, the outputs' bits, highest first. ``None`` is x."""
-        values: dict[int, int | None] = {0: 0, 1: 1}
-        values |= {net: driver[2] for net, driver in self.drivers.items() if driver[0] == "dff"}
+        """Simulate one cycle for each step, which gives the inputs that change.
+
+        Yields the outputs' bits before each clock edge: port by port, highest first, and with
+        ``None`` for x.
+        """
+        flip_flops = self.flip_flops
         gates = [
-            (net, d[0], d[1:]) for net, d in self.drivers.items() if d[0] not in ("in", "x", "dff")
+            (net, op, operands)
+            for net, (op, *operands) in self.drivers.items()
+            if op not in ("in", "x", "dff")
         ]
-        flip_flops = {net: driver[1] for net, driver in self.drivers.items() if driver[0] == "dff"}
-        outputs = [net for way, nets in self.ports.values() if way == "out" for net in nets[::-1]]
+        outputs = [net for port in self.outputs.values() for net in reversed(port.nets)]
+        values: dict[int, int | None] = {net: net for net in _CONSTANT_NETS}
+        values |= {net: flip_flop.init for net, flip_flop in flip_flops.items()}
         for changes in steps:
             for name, value in changes.items():
-                values |= {net: value >> place & 1 for place, net in enumerate(self.ports[name][1])}
+                for place, net in enumerate(self.ports[name].nets):
+                    values[net] = (value >> place) & 1
             for net, op, operands in gates:
                 values[net] = three_valued(op, list(map(values.get, operands)))
             yield list(map(values.get, outputs))
-            values |= {net: values.get(following) for net, following in flip_flops.items()}
+            values |= {net: values.get(flip_flop.data) for net, flip_flop in flip_flops.items()}
 
     def check_ports(self) -> None:
-        inputs = [net for way, nets in self.ports.values() if way == "in" for net in nets]
-        if sorted(inputs) != sorted(
-            net for net, driver in self.drivers.items() if driver[0] == "in"
-        ):
+        """Raise :class:`DesignError` unless every input bit is free and every output bit driven."""
+        input_nets = [net for port in self.inputs.values() for net in port.nets]
+        free_nets = [net for net, (op, *_) in self.drivers.items() if op == "in"]
+        if sorted(input_nets) != sorted(free_nets):
             raise DesignError("an input is driven from inside, or joined to another")
-        for name, (way, nets) in self.ports.items():
-            for place, net in enumerate(nets if way == "out" else ()):
-                if net > 1 and self.drivers[net] == ["x"]:
-                    raise DesignError(
-                        f"the output {name}{f'[{place}]' * (len(nets) > 1)} is undriven, "
-                        "or always x or z"
-                    )
+        for name, port in self.outputs.items():
+            for place, net in enumerate(port.nets):
+                if self.drivers.get(net) == ["x"]:
+                    bit = bit_name(name, place, len(port.nets))
+                    raise DesignError(f"the output {bit} is undriven, or always x or z")
+
+
+def _port_directions(design: Design, gates: Gates) -> dict[str, str]:
+    """The top block's ports, and its reset. Refuses a design that a gate list cannot stand for."""
+    directions: dict[str, str] = dict(design.top.ports)
+    if domain := design.the_domain():
+        if domain.name != "sync":
+            raise DesignError(f"the clock domain must be sync, not {domain.name}")
+        if domain.reset:
+            directions["rst"] = "in"
+    for name, direction in directions.items():
+        if direction == "in" and name not in gates.inputs:
+            raise DesignError(f"the input {name} is driven from inside")
+    return directions
+
+
+def _drivers_of_free_ports(
+    gates: Gates, directions: dict[str, str], bits: dict[str, Bits]
+) -> dict[Node, list[Any]]:
+    """For the bits of ports that the design does not drive: an output's are x."""
+    drivers: dict[Node, list[Any]] = {}
+    for name, direction in directions.items():
+        if direction == "in":
+            drivers |= {bit: ["in"] for bit in bits[name]}
+        elif name in gates.inputs:
+            for bit in bits[name]:
+                drivers.setdefault(bit, ["x"])
+    return drivers
+
+
+def _check_stored_driver(driver: list[Any]) -> None:
+    """A stored list comes from Amaranth, in which every flip-flop has a first value."""
+    op, *rest = driver
+    if op == "dff":
+        is_valid = len(rest) == len(FlipFlop._fields) and FlipFlop(*rest).init in (0, 1)
+    else:
+        is_valid = len(rest) == _OPERANDS[op]
+    if not is_valid:
+        raise ValueError(op)
 
 
 class GateBlock(Component):
@@ -160,50 +251,67 @@ class GateBlock(Component):
 
     def __init__(self, gates: GateList) -> None:
         self._gates = gates
-        ports = {
-            name: (In if way == "in" else Out)(len(nets))
-            for name, (way, nets) in gates.ports.items()
-        }
-        super().__init__({name: port for name, port in ports.items() if name != "rst"})
+        members = {}
+        for name, port in gates.ports.items():
+            if name != "rst":
+                width = len(port.nets)
+                members[name] = In(width) if port.direction == "in" else Out(width)
+        super().__init__(members)
 
     def elaborate(self, platform: object) -> Module:
-        m, drivers = Module(), self._gates.drivers
-        first = self._after_reset()
-        nets: dict[int, Value] = {0: Const(0, 1), 1: Const(1, 1)}
-        for name, (way, bits) in self._gates.ports.items():
-            port = ResetSignal(allow_reset_less=True) if name == "rst" else getattr(self, name)
-            nets |= {net: port[n] for n, net in enumerate(bits) if way == "in"}
+        m = Module()
+        nets: dict[int, Value] = {net: Const(net, 1) for net in _CONSTANT_NETS}
+        for name, port in self._gates.inputs.items():
+            signal = ResetSignal(allow_reset_less=True) if name == "rst" else getattr(self, name)
+            nets |= {net: signal[place] for place, net in enumerate(port.nets)}
 
-        flip_flops: dict[int, Signal] = {}
-        for net, (op, *rest) in drivers.items():
+        inits = self._first_values()
+        for net, (op, *operands) in self._gates.drivers.items():
             if op == "dff":
-                init = first.get(net, 0) if rest[1] is None else rest[1]
-                flip_flops[net] = nets[net] = Signal(
-                    name=f"flip_flop_{net}", init=init, reset_less=True
-                )
+                nets[net] = Signal(name=f"flip_flop_{net}", init=inits[net], reset_less=True)
             elif op == "x":
                 nets[net] = nets[0]
             elif op != "in":
                 nets[net] = Signal(name="")
-                m.d.comb += nets[net].eq(_work_out(op, [nets[operand] for operand in rest]))
-        m.d.sync += [value.eq(nets[drivers[net][1]]) for net, value in flip_flops.items()]
-        for name, (way, bits) in self._gates.ports.items():
-            if way == "out":
-                m.d.comb += getattr(self, name).eq(Cat(nets[net] for net in bits))
+                m.d.comb += nets[net].eq(_gate(op, [nets[operand] for operand in operands]))
+
+        flip_flops = self._gates.flip_flops
+        m.d.sync += [nets[net].eq(nets[flip_flop.data]) for net, flip_flop in flip_flops.items()]
+        for name, port in self._gates.outputs.items():
+            m.d.comb += getattr(self, name).eq(Cat(nets[net] for net in port.nets))
         return m
 
-    def _after_reset(self) -> dict[int, int]:
-        gates = self._gates
-        flip_flops = [net for net, driver in gates.drivers.items() if driver[0] == "dff"]
-        inputs = {name: port for name, port in gates.ports.items() if port[0] == "in"}
-        probed = GateList(inputs | {"": ("out", flip_flops[::-1])}, dict(gates.drivers), {})
-        *_, after = probed.run([{name: int(name == "rst") for name in inputs}, {}])
-        return {net: value or 0 for net, value in zip(flip_flops, after, strict=True)}
+    def _first_values(self) -> dict[int, int]:
+        """Each flip-flop's own first value, or else what one cycle of reset leaves in it."""
+        inputs = self._gates.inputs
+        flip_flops = self._gates.flip_flops
+        probe = Port("out", list(reversed(flip_flops)))  # `run` reverses them again
+        probed = GateList(inputs | {"": probe}, dict(self._gates.drivers), {})
+        reset = {name: 1 if name == "rst" else 0 for name in inputs}
+        _, after_reset = probed.run([reset, {}])
+
+        values = {}
+        for (net, flip_flop), value in zip(flip_flops.items(), after_reset, strict=True):
+            if flip_flop.init is not None:
+                values[net] = flip_flop.init
+            else:
+                values[net] = value or 0
+        return values
 
 
-def _work_out(op: str, operands: list[Value]) -> Value:
+def _gate(op: str, operands: list[Value]) -> Value:
     """AND and OR are multiplexers, in which synthesis recognises a flip-flop's reset and set."""
-    a, b = operands[0], operands[-1]
-    if op == "mux":
-        return Mux(*operands)
-    return {"buf": a, "not": ~a, "and": Mux(a, b, 0), "or": Mux(a, 1, b), "xor": a ^ b}[op]
+    match op, operands:
+        case "buf", [a]:
+            return a
+        case "not", [a]:
+            return ~a
+        case "and", [a, b]:
+            return Mux(a, b, 0)
+        case "or", [a, b]:
+            return Mux(a, 1, b)
+        case "xor", [a, b]:
+            return a ^ b
+        case "mux", [choice, a, b]:
+            return Mux(choice, a, b)
+    raise AssertionError(op)

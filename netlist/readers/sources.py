@@ -8,36 +8,39 @@ from pathlib import Path
 from ..errors import DesignError
 
 LANGUAGES = {".v": "verilog", ".sv": "verilog", ".vhd": "vhdl", ".vhdl": "vhdl"}
-MAX_BYTES, MAX_FILES = 1_000_000, 50
+MAX_FILES = 50
+MAX_BYTES = 1_000_000
+"""The limit on all of a design's files together."""
 
 
 class Sources:
-    """``code`` has each copy's text with its comments and strings blanked out."""
+    """The copies in ``folder``, which are called ``source0.v``, ``source1.v`` and so on.
+
+    ``comments`` is a pattern that matches the language's comments and strings.
+    """
 
     def __init__(self, files: Sequence[Path], folder: Path, comments: bytes) -> None:
         if len(files) > MAX_FILES or sum(file.stat().st_size for file in files) > MAX_BYTES:
             raise DesignError(f"a design may have up to {MAX_FILES} files and {MAX_BYTES} bytes")
-        self.folder, self.title = folder, ", ".join(map(str, files))
+        self.folder = folder
+        self.title = ", ".join(map(str, files))
         self._originals = {f"source{n}{file.suffix.lower()}": file for n, file in enumerate(files)}
         self.code: dict[str, bytes] = {}
+        """Each copy's text, with its comments and strings blanked out."""
         for name, file in self._originals.items():
-            data = file.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-            if b"\0" in data:
-                raise DesignError(f"{file} is not plain text: save it as UTF-8, not UTF-16")
-            # GHDL takes no byte from 0x80 to 0x9F, even in a comment.
-            data = re.sub(comments, lambda found: re.sub(rb"[^\0-~]", b"?", found[0]), data)
-            (folder / name).write_bytes(data + b"\n")
-            self.code[name] = re.sub(
-                comments, lambda found: re.sub(rb"[^\n]", b" ", found[0]), data
-            )
+            text = re.sub(comments, _as_ascii, _plain_text(file))
+            (folder / name).write_bytes(text + b"\n")
+            self.code[name] = re.sub(comments, _as_blanks, text)
 
     def refuse(self, pattern: bytes, why: str) -> None:
+        """Raise an error that names the file and line, if the code has the pattern in any case."""
         for name, code in self.code.items():
             if found := re.search(pattern, code, re.I):
                 line = code.count(b"\n", 0, found.start()) + 1
                 raise self.error(f"{name}:{line}: {found[0].decode('ascii')} {why}")
 
     def find(self, pattern: bytes) -> list[str]:
+        """What the pattern's group holds at each match in the code, ignoring case."""
         return [
             each.decode("ascii")
             for code in self.code.values()
@@ -45,6 +48,10 @@ class Sources:
         ]
 
     def top(self, defined: list[str], names: Sequence[str], kind: str) -> str:
+        """The first of the lower-case ``names`` that is defined, as the source spells it.
+
+        ``kind`` is the language's word for a module, for the error if there is none.
+        """
         spelled = {name.lower(): name for name in defined}
         for name in names:
             if name in spelled:
@@ -54,6 +61,30 @@ class Sources:
         )
 
     def error(self, message: str) -> DesignError:
-        """With the user's names for the files."""
-        text = re.sub(r"source\d+\.\w+", lambda f: str(self._originals.get(f[0], f[0])), message)
-        return DesignError(text if text != message else f"{self.title}: {text}")
+        """An error that names the user's files: in place of the copies, or else at its start."""
+        text = re.sub(r"source\d+\.\w+", self._original_name, message)
+        if text == message:
+            text = f"{self.title}: {message}"
+        return DesignError(text)
+
+    def _original_name(self, found: re.Match[str]) -> str:
+        copy = found[0]
+        return str(self._originals.get(copy, copy))
+
+
+def _plain_text(file: Path) -> bytes:
+    """A file's bytes, with no byte order mark and with Unix line ends."""
+    text = file.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    if b"\0" in text:
+        raise DesignError(f"{file} is not plain text: save it as UTF-8, not UTF-16")
+    return text
+
+
+def _as_ascii(comment: re.Match[bytes]) -> bytes:
+    """GHDL takes no byte from 0x80 to 0x9F, even in a comment."""
+    return re.sub(rb"[^\0-~]", b"?", comment[0])
+
+
+def _as_blanks(comment: re.Match[bytes]) -> bytes:
+    """Line ends are kept, so that lines keep their numbers."""
+    return re.sub(rb"[^\n]", b" ", comment[0])
