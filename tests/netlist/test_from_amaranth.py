@@ -29,7 +29,8 @@ def test_if_and_switch_and_state_names_are_kept(device):
     (fsm,) = console.statements[device.the_domain()]
     assert isinstance(fsm, form.Switch)
     assert fsm.test.states == {0: "READY", 1: "HELD"}
-    (ready,) = fsm.cases[0][1]
+    _, first_state = fsm.cases[0]
+    (ready,) = first_state
     assert isinstance(ready, form.If)
     assert [condition.operator for condition, _ in ready.branches] == ["!=", "r|"]
 
@@ -44,8 +45,10 @@ def test_a_structured_wire_knows_its_fields(device):
 
 
 def test_flattening_keeps_joined_wires_distinct(device):
-    netlist, paths = flatten(device.top, device.the_domain()), device.top.paths()
-    outer, inner = netlist.wires[paths["keys_x"]], netlist.wires[paths["console_x.keys"]]
+    netlist = flatten(device.top, device.the_domain())
+    paths = device.top.paths()
+    outer = netlist.wires[paths["keys_x"]]
+    inner = netlist.wires[paths["console_x.keys"]]
     assert inner is not outer
     assert inner.args == (outer,)
 
@@ -53,7 +56,8 @@ def test_flattening_keeps_joined_wires_distinct(device):
 def test_wires_of_a_plain_elaboratable_are_found_under_it():
     class Inverter(Elaboratable):
         def __init__(self):
-            self.a, self.y = Signal(name="a"), Signal(name="y")
+            self.a = Signal(name="a")
+            self.y = Signal(name="y")
 
         def elaborate(self, platform):
             m = Module()
@@ -61,8 +65,12 @@ def test_wires_of_a_plain_elaboratable_are_found_under_it():
             return m
 
     m = Module()
-    m.submodules.first = first = Inverter()
-    m.submodules += (second := Inverter())
-    m.d.comb += [second.a.eq(first.y), *(Signal(name="twin").eq(second.y) for _ in "12")]
+    first = Inverter()
+    second = Inverter()
+    m.submodules.first = first
+    m.submodules += second
+    m.d.comb += second.a.eq(first.y)
+    for _ in range(2):
+        m.d.comb += Signal(name="twin").eq(second.y)
     paths = {"twin", "twin_2", "first.a", "first.y", "unnamed_1.a", "unnamed_1.y"}
     assert set(read(m).top.paths()) == paths

@@ -8,6 +8,7 @@ from support.hdl_tools import write
 from support.random_designs import RandomDesign, as_component, random_stimuli
 from tribit.netlist.errors import DesignError
 from tribit.netlist.from_amaranth import read
+from tribit.netlist.graph import mask
 from tribit.netlist.readers import read_hdl
 from tribit.netlist.readers.gate_list import GateBlock
 
@@ -30,29 +31,50 @@ def test_our_exports_play_the_same_game(block, language, tool, tmp_path):
     assert as_json(*game, "--use", f"{block}={tmp_path}") == as_json(*game)
 
 
-@slow
-@pytest.mark.parametrize("language", ["verilog", "vhdl"])
-@pytest.mark.parametrize("seed", [0, 1, 3, 4, 6, 7])
-def test_random_designs(seed, language, tool, tmp_path):
-    if language == "vhdl":
-        tool("ghdl")
+def write_random_design(seed, language, folder):
+    """A random design with no memories: its generator, the design as read, and its HDL files."""
     source = RandomDesign(seed, widths=[1, 1, 2, 3, 4], portable="yosys")
     source.memory = lambda m, event: None
     design = read(as_component(source))
-    files = [tmp_path / name for name in write(design, "chance", language, tmp_path)]
-    try:
-        again = read(GateBlock(read_hdl(files, ["chance"], {})))
-    except DesignError as error:
-        # GHDL 2.0 synthesises these wrongly, or not at all. They must never be taken as read.
-        assert (language, seed) in {("vhdl", 0), ("vhdl", 1), ("vhdl", 6)}
-        assert "GHDL" in str(error) or "unhandled" in str(error)
-        return
+    files = [folder / name for name in write(design, "chance", language, folder)]
+    return source, design, files
+
+
+@slow
+@pytest.mark.parametrize(
+    ("seed", "language"),
+    [(seed, "verilog") for seed in (0, 1, 3, 4, 6, 7)] + [(seed, "vhdl") for seed in (3, 4, 7)],
+)
+def test_random_designs(seed, language, tool, tmp_path):
+    if language == "vhdl":
+        tool("ghdl")
+    source, design, files = write_random_design(seed, language, tmp_path)
+    again = read(GateBlock(read_hdl(files, ["chance"], {})))
     stimuli = random_stimuli(source, seed, 100, 40)
     outputs = [name for name, way in design.top.ports.items() if way == "out"]
-    ours, theirs = (history(start(each, "jit", stimuli), outputs, 100) for each in (design, again))
+    ours = history(start(design, "jit", stimuli), outputs, 100)
+    theirs = history(start(again, "jit", stimuli), outputs, 100)
     for name in outputs:
-        ones = (1 << design.top.wires[name].width) - 1
+        ones = mask(design.top.wires[name].width)
         assert [(cycle, value & ones) for cycle, value in ours[name]] == theirs[name]
+
+
+@slow
+@pytest.mark.parametrize(
+    ("seed", "message"),
+    [
+        (0, r"chance\.vhd: out9 simulates as 0 where the synthesised circuit gives 1\."),
+        (1, r"chance\.vhd: out4 simulates as 1 where the synthesised circuit gives 0\."),
+        (6, r"chance\.vhd:\d+:\d+: .* unhandled IIR_PREDEFINED_IEEE_NUMERIC_STD_REM_SGN_SGN$"),
+    ],
+    ids=["0", "1", "6"],
+)
+def test_random_designs_that_ghdl_cannot_synthesise_are_refused(seed, message, tool, tmp_path):
+    """GHDL 2.0 synthesises the first two wrongly, and stops at a `rem` of two signed constants."""
+    tool("ghdl")
+    _, _, files = write_random_design(seed, "vhdl", tmp_path)
+    with pytest.raises(DesignError, match=message):
+        read_hdl(files, ["chance"], {})
 
 
 def test_a_copy_of_the_circuit(tmp_path):
@@ -61,15 +83,14 @@ def test_a_copy_of_the_circuit(tmp_path):
     assert_refused(tribit("copy", folder), "exists already")
     game = "sim", *LAB, "--o", "human", "--moves", "1,4,2,5,3", "--circuit", folder
     assert as_json(*game)["result"] == "X"
-    text = (file := folder / "win_logic.py").read_text("utf-8")
+
+    file = folder / "win_logic.py"
+    text = file.read_text("utf-8")
     file.write_text(text.replace("lines_x.any()", "0 * lines_x.any()"), "utf-8")
     assert as_json(*game)["result"] == "unfinished"
-    assert (
-        tribit(
-            "verify", "proofs", "--only", "win-logic", "--circuit", folder, "-o", tmp_path
-        ).status
-        == 1
-    )
+    proof = tribit("verify", "proofs", "--only", "win-logic", "--circuit", folder, "-o", tmp_path)
+    assert proof.status == 1
+
     file.write_text(text.replace("lines_x.any()", "lines_z.any()"), "utf-8")
     assert_refused(tribit(*game), "win_logic.py:")
     assert_refused(tribit("sim", "--circuit", tmp_path), "not a circuit made by")
@@ -78,10 +99,9 @@ def test_a_copy_of_the_circuit(tmp_path):
 @slow
 def test_a_verilog_block_on_a_board(tmp_path):
     tribit("export", "verilog", "--block", "win_logic", "-o", tmp_path)
-    ours = as_json("build", "icestick", "-o", tmp_path / "a")["luts"]
-    text = (file := tmp_path / "win_logic.v").read_text()
-    file.write_text(text.replace("|lines_x", "1'b0").replace("|lines_o", "1'b0"))
-    assert (
-        as_json("build", "icestick", "-o", tmp_path / "a", "--use", f"win_logic={file}")["luts"]
-        < ours
-    )
+    build = "build", "icestick", "-o", tmp_path / "a"
+    our_luts = as_json(*build)["luts"]
+
+    file = tmp_path / "win_logic.v"
+    file.write_text(file.read_text().replace("|lines_x", "1'b0").replace("|lines_o", "1'b0"))
+    assert as_json(*build, "--use", f"win_logic={file}")["luts"] < our_luts
