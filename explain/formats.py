@@ -5,12 +5,37 @@ import textwrap
 from collections.abc import Collection, Iterator
 from itertools import groupby
 
-from .drawing import latex
-from .report import Equation, Figure, Section, Table
+from .latex import as_latex
+from .report import ELSE, Equation, Figure, Item, Section, Table
 from .spreadsheet import csv_bytes
 
 FORMATS = "svg", "png", "csv", "md", "tex"
 WIDTH = 100
+"""Paragraphs and equations are wrapped at so many characters."""
+INDENT = "  "
+
+
+def files_of(
+    name: str, doc: str, sections: list[Section], formats: Collection[str]
+) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content. Markdown brings the SVG figures that it shows."""
+    for section in sections:
+        for item in section.items:
+            yield from _files_of_item(name, item, formats)
+    if "md" in formats:
+        yield f"{name}.md", as_markdown(name, doc, sections).encode("utf-8")
+    if "tex" in formats:
+        yield f"{name}.tex", as_latex(name, sections).encode("utf-8")
+
+
+def _files_of_item(name: str, item: Item, formats: Collection[str]) -> Iterator[tuple[str, bytes]]:
+    if isinstance(item, Table) and "csv" in formats:
+        yield f"{name}_{item.name}.csv", csv_bytes([item.headings, *item.rows])
+    if isinstance(item, Figure):
+        if "svg" in formats or "md" in formats:
+            yield f"{name}_{item.name}.svg", item.drawing.svg().encode("utf-8")
+        if "png" in formats:
+            yield f"{name}_{item.name}.png", item.drawing.png()
 
 
 def as_text(sections: list[Section]) -> str:
@@ -18,69 +43,68 @@ def as_text(sections: list[Section]) -> str:
     for section in sections:
         lines += ["", section.title, "-" * len(section.title)]
         for item in section.items:
-            match item:
-                case str():
-                    lines += textwrap.wrap(item, WIDTH)
-                case Equation():
-                    lines += _equation_lines(item)
-                case Table():
-                    lines += [*_table_lines(item), ""]
-                case Figure():
-                    lines += [*item.text, ""] if item.text else ["(A figure: -o DIR writes it.)"]
+            lines += _text_lines(item)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
 
 
+def _text_lines(item: Item) -> list[str]:
+    match item:
+        case str():
+            return textwrap.wrap(item, WIDTH)
+        case Equation():
+            return _equation_lines(item)
+        case Table():
+            return [*_table_lines(item), ""]
+        case Figure():
+            return [*item.text, ""] if item.text else ["(A figure: -o DIR writes it.)"]
+
+
 def _equation_lines(equation: Equation) -> list[str]:
-    lines = [f"{equation.name} ="]
-    for term in equation.spelled():
-        if len(lines[-1]) + len(term) >= WIDTH and not lines[-1].endswith("="):
-            lines.append(" " * len(equation.name) + "  ")
+    start = f"{equation.name} ="
+    first, *others = equation.spelled()
+    lines = [f"{start} {first}"]
+    for term in others:
+        if len(lines[-1]) + len(term) >= WIDTH:
+            lines.append(" " * len(start))
         lines[-1] += f" {term}"
     return lines
 
 
-def _split_headings(table: Table) -> tuple[list[tuple[str, int]], list[str]]:
-    """A vector's name goes once, above its bits' numbers: names with their spans, and numbers."""
-    parts = [re.fullmatch(r"(.*?)(?:\[(\d+)\])?", heading) for heading in table.headings]
-    keys = [(found[1], n >= table.inputs) for n, found in enumerate(parts) if found]
-    return [(name, len(list(run))) for (name, _), run in groupby(keys)], [
-        f[2] or "" for f in parts if f
-    ]
-
-
 def _table_lines(table: Table) -> list[str]:
-    spans, numbers = _split_headings(table)
-    rows = [["" if cell == "else" else cell for cell in row] for row in [numbers, *table.rows]]
-    widths, first = [max(1, *map(len, column)) for column in zip(*rows, strict=True)], 0
-    heads = []
-    for name, span in spans:
-        room = sum(widths[first : first + span]) + span - 1
-        widths[first + span - 1] += max(0, len(name) - room)
-        heads += [name.ljust(room), *[None] * (span - 1)]
-        first += span
+    """A vector's name goes once, above the numbers of its bits."""
+    numbers = table.bit_numbers()
+    rows = [["" if cell == ELSE else cell for cell in row] for row in table.rows]
+    widths = [max(1, *map(len, column)) for column in zip(numbers, *rows, strict=True)]
 
-    def line(cells: list[str | None], rule: str = "|") -> str:
-        padded = [
-            cell if cell is None else cell.ljust(w) for cell, w in zip(cells, widths, strict=True)
-        ]
-        padded[table.inputs : table.inputs] = [rule] * bool(table.inputs)
-        return ("  " + " ".join(cell for cell in padded if cell is not None)).rstrip()
+    names = []
+    for name, columns in table.merged_headings():
+        room = sum(widths[column] for column in columns) + len(columns) - 1
+        widths[columns[-1]] += max(0, len(name) - room)
+        names.append(name.ljust(room))
+        if columns.stop == table.inputs:
+            names.append("|")
 
-    body = [line([*row]) for row in rows[1:]]
-    if table.rows and "else" in table.rows[-1]:
-        left, _, right = body[-1].partition("|")
-        body[-1] = "  else".ljust(len(left)) + "|" + right
-    rule = line(["-" * width for width in widths], "+")
-    return [
-        line(heads),
-        *[line([*numbers])] * any(numbers),
-        "  " + rule[2:].replace(" ", "-"),
-        *body,
-    ]
+    def padded(cells: list[str], rule: str = "|") -> list[str]:
+        cells = [cell.ljust(width) for cell, width in zip(cells, widths, strict=True)]
+        if table.inputs:
+            cells.insert(table.inputs, rule)
+        return cells
+
+    lines = [" ".join(names)]
+    if any(numbers):
+        lines.append(" ".join(padded(numbers)))
+    lines.append("-".join(padded(["-" * width for width in widths], rule="+")))
+    lines += (" ".join(padded(row)) for row in rows)
+    if table.has_else_row:  # the word goes at the left, and may run over several columns
+        inputs, _, outputs = lines[-1].partition("|")
+        lines[-1] = ELSE.ljust(len(inputs)) + "|" + outputs
+    return [(INDENT + line).rstrip() for line in lines]
 
 
 def as_markdown(name: str, doc: str, sections: list[Section]) -> str:
-    blocks = [f"# {_code(name)}", *[textwrap.indent(doc, "    ")] * bool(doc)]
+    blocks = [f"# {_code(name)}"]
+    if doc:
+        blocks.append(textwrap.indent(doc, "    "))
     for section in sections:
         blocks.append(f"## {section.title}")
         blocks += markdown_items(name, section)
@@ -88,109 +112,35 @@ def as_markdown(name: str, doc: str, sections: list[Section]) -> str:
 
 
 def markdown_items(name: str, section: Section) -> Iterator[str]:
-    for is_equation, items in groupby(section.items, lambda item: isinstance(item, Equation)):
-        if is_equation:
-            lines = (
-                line
-                for each in items
-                if isinstance(each, Equation)
-                for line in _equation_lines(each)
-            )
-            yield "\n".join(["```text", *lines, "```"])
-            continue
-        for item in items:
-            if isinstance(item, Table):
-                rows = [
-                    list(map(_code, item.headings)),
-                    ["---"] * len(item.headings),
-                    *([*map(_code, r)] for r in item.rows),
-                ]
-                yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
-            else:
-                yield (
-                    f"![{section.title}]({name}_{item.name}.svg)"
-                    if isinstance(item, Figure)
-                    else str(item)
-                )
+    """The section's blocks, without its title. Figures link to the files of ``files_of(name)``."""
+    for kind, items in groupby(section.items, type):
+        texts = [_markdown(name, section.title, item) for item in items]
+        if kind is Equation:  # neighbours share one block of code
+            yield "\n".join(["```text", *texts, "```"])
+        else:
+            yield from texts
+
+
+def _markdown(name: str, title: str, item: Item) -> str:
+    match item:
+        case str():
+            return item
+        case Equation():
+            return "\n".join(_equation_lines(item))
+        case Table():
+            return _markdown_table(item)
+        case Figure():
+            return f"![{title}]({name}_{item.name}.svg)"
+
+
+def _markdown_table(table: Table) -> str:
+    rows = [[_code(cell) for cell in row] for row in (table.headings, *table.rows)]
+    rows.insert(1, ["---"] * len(table.headings))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _code(text: str) -> str:
-    plain = text.replace("`", "'").replace("|", "\\|")
-    return f"`{plain}`" if len(text) > 1 and text != "else" and not text.isdigit() else plain
-
-
-def as_latex(name: str, sections: list[Section]) -> str:
-    lines = [
-        r"\documentclass{article}",
-        r"\usepackage{amsmath, tikz}",
-        r"\usepackage[margin=2.5cm]{geometry}",
-        r"\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}",
-        r"\begin{document}",
-        rf"\section*{{{latex(name)}}}",
-    ]
-    for section in sections:
-        lines.append(rf"\subsection*{{{section.title}}}")
-        for item in section.items:
-            match item:
-                case str():
-                    lines.append(latex(item))
-                case Equation():
-                    terms = [[(latex(name), true) for name, true in term] for term in item.terms]
-                    spelled = Equation("", terms, item.of_sums).spelled(
-                        r"\textit{{{}}}", r"\overline{{\textit{{{}}}}}", r" \cdot "
-                    )
-                    lines.append(
-                        rf"{{\raggedright\hangindent2em $\textit{{{latex(item.name)}}} = "
-                        rf"{' '.join(spelled)}$\par}}"
-                    )
-                case Table():
-                    lines += _latex_table(item)
-                case Figure():
-                    lines.append(item.drawing.tikz())
-            lines.append("")
-    return "\n".join([*lines, r"\end{document}", ""])
-
-
-def _latex_table(table: Table) -> list[str]:
-    spans, numbers = _split_headings(table)
-    columns = (
-        "c" * table.inputs + "|" + "c" * (len(numbers) - table.inputs)
-        if table.inputs
-        else "rllp{9cm}"
-    )
-    heads, first = [], 0
-    for name, span in spans:
-        first += span
-        heads.append(
-            rf"\multicolumn{{"
-            rf"{span}}}{{{'c' if table.inputs else 'l'}{'|' * (first == table.inputs)}}}{{"
-            rf"{latex(name)}}}"
-        )
-    rows = [
-        " & ".join(row) + r" \\"
-        for row in (heads, *[numbers] * any(numbers), *([*map(latex, r)] for r in table.rows))
-    ]
-    rows.insert(1 + any(numbers), r"\hline")
-    size = (
-        r"\scriptsize\setlength{\tabcolsep}{3pt}"
-        if len(table.rows) > 40 or len(numbers) > 12
-        else ""
-    )
-    return [rf"{{{size}\begin{{tabular}}{{{columns}}}", *rows, r"\end{tabular}}"]
-
-
-def files_of(
-    name: str, doc: str, sections: list[Section], formats: Collection[str]
-) -> Iterator[tuple[str, bytes]]:
-    """Markdown brings the SVG figures that it shows."""
-    for item in (item for section in sections for item in section.items):
-        if isinstance(item, Table) and "csv" in formats:
-            yield f"{name}_{item.name}.csv", csv_bytes([item.headings, *item.rows])
-        if isinstance(item, Figure) and {"svg", "md"} & set(formats):
-            yield f"{name}_{item.name}.svg", item.drawing.svg().encode("utf-8")
-        if isinstance(item, Figure) and "png" in formats:
-            yield f"{name}_{item.name}.png", item.drawing.png()
-    if "md" in formats:
-        yield f"{name}.md", as_markdown(name, doc, sections).encode("utf-8")
-    if "tex" in formats:
-        yield f"{name}.tex", as_latex(name, sections).encode("utf-8")
+    """Names and conditions are set as code; numbers, single characters and ``else`` are not."""
+    escaped = text.replace("`", "'").replace("|", "\\|")
+    is_plain = len(text) <= 1 or text == ELSE or text.isdigit()
+    return escaped if is_plain else f"`{escaped}`"

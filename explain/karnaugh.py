@@ -1,177 +1,257 @@
-"""Karnaugh maps of up to six variables. Above four, a map is several of four by four."""
+"""Karnaugh maps of up to six variables. Above four, a map is several grids of four by four.
+
+The first variables choose the grid, the next the row, and the last the column. Rows and columns go
+in Gray code, so each cube of a minimal cover is a rectangle, which may wrap round the edges. The
+figure draws a ring round each of these groups, and the text marks its cells with a letter::
+
+    y   (rows p; columns q r)
+          00     01     11     10
+      0   0      0      1b     0
+      1   1a     1a     1ab    1a
+      a = p
+      b = q r
+"""
 
 from collections.abc import Iterator
-from itertools import groupby
 from string import ascii_lowercase
+from typing import Any, NamedTuple
 
-from .drawing import COLOURS, FAINT, INK, Drawing, width_of
+from .drawing import COLOURS, FAINT, INK, Drawing, Rectangle, curve_to, line_to, move_to, width_of
 from .functions import Bit, Functions
-from .minimise import Cube, literals, minimal
-from .report import Equation, Figure
+from .minimise import Cube, binary, minimal
+from .report import Equation, Figure, literals
 
-MAX_VARIABLES, CELL = 6, 46
-GRAY = {0: [0], 1: [0, 1], 2: [0, 1, 3, 2]}
+MIN_VARIABLES = 2
+MAX_VARIABLES = 6
+GRAY_CODE = {0: [0], 1: [0, 1], 2: [0, 1, 3, 2]}
+"""By the number of bits."""
+
+# In pixels.
+CELL = 46
+GAP_BELOW_GRID = 100
+RING_RADIUS = 10
+OVERHANG = 7
+"""How far the open side of a ring reaches past the edge of the grid."""
 
 
 def maps(functions: Functions) -> Iterator[Figure]:
+    """A map for each result that depends on neither too few nor too many variables."""
     for result in functions.results:
-        if 2 <= len(variables := functions.support([result])) <= MAX_VARIABLES:
+        variables = functions.support(result)
+        if MIN_VARIABLES <= len(variables) <= MAX_VARIABLES:
             yield _Map(functions, result, variables).figure()
+
+
+class _OpenSides(NamedTuple):
+    """Which sides of a ring are left out, clockwise."""
+
+    top: bool
+    right: bool
+    bottom: bool
+    left: bool
 
 
 class _Map:
     def __init__(self, functions: Functions, result: Bit, variables: list[Bit]) -> None:
-        self.result, self.names = result.name, [bit.name for bit in variables]
-        (self.column,) = functions.tables([result], variables)
-        self.groups = minimal(self.column, count := len(variables))
-        self.across = min(2, (count + 1) // 2)
-        self.down = min(2, count - self.across)
-        self.outer = count - self.across - self.down
+        count = len(variables)
+        self.result = result.name
+        self.names = [bit.name for bit in variables]
+        (self.function,) = functions.tables([result], variables)
+        self.groups = minimal(self.function, count)
 
-    def minterm(self, sheet: int, row: int, column: int) -> int:
-        return (sheet << self.down | row) << self.across | column
+        self.column_bits = min(2, (count + 1) // 2)
+        self.row_bits = min(2, count - self.column_bits)
+        self.grid_bits = count - self.column_bits - self.row_bits
+        self.grids = range(1 << self.grid_bits)
+        self.rows = GRAY_CODE[self.row_bits]
+        self.columns = GRAY_CODE[self.column_bits]
+        self.grid_names = self.names[: self.grid_bits]
+        self.row_names = self.names[self.grid_bits : -self.column_bits]
+        self.column_names = self.names[-self.column_bits :]
 
     def figure(self) -> Figure:
-        drawing, text = Drawing(), []
-        names, outer, down = self.names, self.outer, self.down
-        row_names, column_names = (
-            " ".join(names[outer : outer + down]),
-            " ".join(names[outer + down :]),
-        )
-        rows, columns = GRAY[down], GRAY[self.across]
-        margin = max(width_of(name) for name in names[outer : outer + down]) + 44
-        pitch = margin + max(len(columns) * CELL, width_of(column_names)) + 40
-        drawing.text(-margin, -86, self.result, size=14, bold=True)
-        for sheet in range(1 << outer):
-            left, top = sheet % 2 * pitch, sheet // 2 * (len(rows) * CELL + 100)
-            title = ", ".join(
-                f"{n} = {sheet >> outer - 1 - k & 1}" for k, n in enumerate(names[:outer])
-            )
-            middle = left + len(columns) * CELL / 2
-            drawing.text(middle, top - 60, title, "middle", bold=True)
-            drawing.text(middle, top - 38, column_names, "middle")
-            for k, name in enumerate(names[outer : outer + down]):
-                drawing.text(
-                    left - 40, top + len(rows) * CELL / 2 + 18 * (k - (down - 1) / 2), name, "end"
-                )
-            heads = [f"{column:0{self.across}b}" for column in columns]
-            text += [
-                f"{self.result}{': ' * bool(title)}{title}   (rows {row_names}; columns "
-                f"{column_names})"
-            ]
-            text += ["      " + "".join(f"{head:<7}" for head in heads)]
-            for x, head in enumerate(heads):
-                drawing.text(left + (x + 0.5) * CELL, top - 17, head, "middle", colour=FAINT)
-            for y, row in enumerate(rows):
-                drawing.text(
-                    left - 13, top + (y + 0.5) * CELL, f"{row:0{down}b}", "end", colour=FAINT
-                )
-                text.append(f"  {row:0{down}b}".ljust(6))
-                for x, column in enumerate(columns):
-                    value = self.column >> (minterm := self.minterm(sheet, row, column)) & 1
-                    drawing.box(
-                        left + x * CELL, top + y * CELL, CELL, CELL, stroke=FAINT, width=0.8
-                    )
-                    centre = left + (x + 0.5) * CELL, top + (y + 0.5) * CELL
-                    drawing.text(
-                        *centre,
-                        str(value),
-                        "middle",
-                        size=14,
-                        colour=INK if value else FAINT,
-                        bold=bool(value),
-                    )
-                    letters = (
-                        _letter(n) for n, cube in enumerate(self.groups) if _holds(cube, minterm)
-                    )
-                    text[-1] += f"{value}{''.join(letters)}".ljust(6) + " "
-            for number, cube in enumerate(self.groups):
-                self._ring(drawing, number, cube, sheet, left, top)
+        words = self.result.replace("]", "").replace("[", " ").replace(".", " ").split()
+        return Figure("map_" + "_".join(words), self._drawing(), self._text())
 
-        low = ((1 << outer) + 1) // 2 * (len(rows) * CELL + 100) - 68
-        for number, cube in enumerate(self.groups):
-            term = Equation("", [literals(cube, names)]).spelled()[0]
-            drawing.box(0, low + 22 * number - 7, 26, 14, 6, **_style(number))
-            drawing.text(36, low + 22 * number, term)
-            text.append(f"  {_letter(number)} = {term}")
-        name = "map_" + "_".join(
-            filter(None, self.result.replace("]", "").replace("[", " ").replace(".", " ").split())
-        )
-        return Figure(name, drawing, [line.rstrip() for line in text])
+    def _minterm(self, grid: int, row: int, column: int) -> int:
+        return (grid << self.row_bits | row) << self.column_bits | column
 
-    def _ring(
-        self, drawing: Drawing, number: int, cube: Cube, sheet: int, left: float, top: float
-    ) -> None:
-        rows, columns = GRAY[self.down], GRAY[self.across]
-        cells = [
-            (x, y)
-            for y, r in enumerate(rows)
-            for x, c in enumerate(columns)
-            if _holds(cube, self.minterm(sheet, r, c))
+    def _value(self, minterm: int) -> int:
+        return self.function >> minterm & 1
+
+    def _title(self, grid: int) -> str:
+        """As in ``a = 0, b = 1``. The only grid of a small map has none."""
+        levels = zip(self.grid_names, binary(grid, self.grid_bits), strict=True)
+        return ", ".join(f"{name} = {level}" for name, level in levels)
+
+    def _term(self, group: Cube) -> str:
+        product = literals(group.pattern(len(self.names)), self.names)
+        (term,) = Equation("", [product]).spelled()
+        return term
+
+    def _text(self) -> list[str]:
+        lines = []
+        for grid in self.grids:
+            lines += self._grid_text(grid)
+        for number, group in enumerate(self.groups):
+            lines.append(f"  {_letter(number)} = {self._term(group)}")
+        return [line.rstrip() for line in lines]
+
+    def _grid_text(self, grid: int) -> Iterator[str]:
+        def line(heading: str, cells: list[str]) -> str:
+            return f"  {heading:<4}" + " ".join(f"{cell:<6}" for cell in cells)
+
+        title = f"{self.result}: {self._title(grid)}" if self.grid_bits else self.result
+        yield f"{title}   (rows {' '.join(self.row_names)}; columns {' '.join(self.column_names)})"
+        yield line("", [binary(column, self.column_bits) for column in self.columns])
+        for row in self.rows:
+            cells = [self._cell_text(self._minterm(grid, row, column)) for column in self.columns]
+            yield line(binary(row, self.row_bits), cells)
+
+    def _cell_text(self, minterm: int) -> str:
+        letters = [
+            _letter(number) for number, group in enumerate(self.groups) if group.holds(minterm)
         ]
-        inset = 4 + 2.6 * (number % 4)
-        x_runs, y_runs = _runs({x for x, _ in cells}), _runs({y for _, y in cells})
-        for x0, x1 in x_runs:
-            for y0, y1 in y_runs:
-                # A group that wraps round is left open towards the edge that it crosses.
-                wraps_x, wraps_y = len(x_runs) > 1, len(y_runs) > 1
-                is_open = [
-                    wraps_y and not y0,
-                    wraps_x and bool(x0),
-                    wraps_y and bool(y0),
-                    wraps_x and not x0,
-                ]
-                north, east, south, west = (-7 if side else inset for side in is_open)
-                edges = (
-                    left + x0 * CELL + west,
-                    top + y0 * CELL + north,
-                    left + x1 * CELL - east,
-                    top + y1 * CELL - south,
+        return str(self._value(minterm)) + "".join(letters)
+
+    def _drawing(self) -> Drawing:
+        """The grids stand two abreast, above the legend."""
+        margin = max(map(width_of, self.row_names)) + 44
+        grid_width = max(len(self.columns) * CELL, width_of(" ".join(self.column_names)))
+        pitch_across = margin + grid_width + 40
+        pitch_down = len(self.rows) * CELL + GAP_BELOW_GRID
+
+        drawing = Drawing()
+        drawing.text(-margin, -86, self.result, size=14, bold=True)
+        top = 0
+        for grid in self.grids:
+            down, across = divmod(grid, 2)
+            left = across * pitch_across
+            top = down * pitch_down
+            self._draw_headings(drawing, grid, left, top)
+            self._draw_cells(drawing, grid, left, top)
+            for number in range(len(self.groups)):
+                self._draw_ring(drawing, number, grid, left, top)
+        self._draw_legend(drawing, top + len(self.rows) * CELL + 32)
+        return drawing
+
+    def _draw_headings(self, drawing: Drawing, grid: int, left: float, top: float) -> None:
+        middle_x = left + len(self.columns) * CELL / 2
+        middle_y = top + len(self.rows) * CELL / 2
+        drawing.text(middle_x, top - 60, self._title(grid), "middle", bold=True)
+        drawing.text(middle_x, top - 38, " ".join(self.column_names), "middle")
+        for line, name in enumerate(self.row_names):
+            lines_below_middle = line - (self.row_bits - 1) / 2
+            drawing.text(left - 40, middle_y + 18 * lines_below_middle, name, "end")
+        for x, column in enumerate(self.columns):
+            code = binary(column, self.column_bits)
+            drawing.text(left + (x + 0.5) * CELL, top - 17, code, "middle", colour=FAINT)
+
+    def _draw_cells(self, drawing: Drawing, grid: int, left: float, top: float) -> None:
+        for y, row in enumerate(self.rows):
+            middle_y = top + (y + 0.5) * CELL
+            drawing.text(left - 13, middle_y, binary(row, self.row_bits), "end", colour=FAINT)
+            for x, column in enumerate(self.columns):
+                middle_x = left + (x + 0.5) * CELL
+                drawing.box(left + x * CELL, top + y * CELL, CELL, CELL, stroke=FAINT, width=0.8)
+                if self._value(self._minterm(grid, row, column)):
+                    drawing.text(middle_x, middle_y, "1", "middle", size=14, colour=INK, bold=True)
+                else:
+                    drawing.text(middle_x, middle_y, "0", "middle", size=14, colour=FAINT)
+
+    def _draw_ring(self, drawing: Drawing, number: int, grid: int, left: float, top: float) -> None:
+        """A group that wraps round is drawn in pieces, each open towards the edge it crosses."""
+        x_runs, y_runs = self._extent(self.groups[number], grid)
+        wraps_across = len(x_runs) > 1
+        wraps_down = len(y_runs) > 1
+
+        def inset(is_open: bool) -> float:
+            """Rings differ in size, so that one does not hide another."""
+            return -OVERHANG if is_open else 4 + 2.6 * (number % 4)
+
+        for xs in x_runs:
+            for ys in y_runs:
+                is_open = _OpenSides(
+                    top=wraps_down and ys.start == 0,
+                    right=wraps_across and xs.start > 0,
+                    bottom=wraps_down and ys.start > 0,
+                    left=wraps_across and xs.start == 0,
                 )
-                drawing.path(_outline(*edges, is_open), **_style(number))
+                edges = Rectangle(
+                    left=left + xs.start * CELL + inset(is_open.left),
+                    top=top + ys.start * CELL + inset(is_open.top),
+                    right=left + xs.stop * CELL - inset(is_open.right),
+                    bottom=top + ys.stop * CELL - inset(is_open.bottom),
+                )
+                drawing.path(*_ring(edges, is_open), **_ring_style(number))
+
+    def _extent(self, group: Cube, grid: int) -> tuple[list[range], list[range]]:
+        """The runs of columns and the runs of rows that the group takes in this grid."""
+        xs = set()
+        ys = set()
+        for y, row in enumerate(self.rows):
+            for x, column in enumerate(self.columns):
+                if group.holds(self._minterm(grid, row, column)):
+                    xs.add(x)
+                    ys.add(y)
+        return _runs(xs), _runs(ys)
+
+    def _draw_legend(self, drawing: Drawing, top: float) -> None:
+        for number, group in enumerate(self.groups):
+            y = top + 22 * number
+            drawing.box(0, y - 7, 26, 14, radius=6, **_ring_style(number))
+            drawing.text(36, y, self._term(group))
 
 
-def _style(number: int) -> dict[str, object]:
-    return {"stroke": COLOURS[number % len(COLOURS)], "width": 2, "dashed": number // 2 % 2 == 1}
+def _ring_style(number: int) -> dict[str, Any]:
+    """The colours come round again, and two solid rings are followed by two dashed ones."""
+    return {"stroke": COLOURS[number % len(COLOURS)], "width": 2, "dashed": number % 4 >= 2}
 
 
 def _letter(number: int) -> str:
-    return ascii_lowercase[number % 26] + "'" * (number // 26)
+    """After ``z`` comes ``a'``."""
+    primes, place = divmod(number, len(ascii_lowercase))
+    return ascii_lowercase[place] + "'" * primes
 
 
-def _holds(cube: Cube, minterm: int) -> bool:
-    return minterm & cube[0] == cube[1]
+def _runs(places: set[int]) -> list[range]:
+    """The places as runs of neighbours: 0, 1 and 3 make two."""
+    runs: list[range] = []
+    for place in sorted(places):
+        if runs and runs[-1].stop == place:
+            runs[-1] = range(runs[-1].start, place + 1)
+        else:
+            runs.append(range(place, place + 1))
+    return runs
 
 
-def _runs(places: set[int]) -> list[tuple[int, int]]:
-    runs = [
-        [place for _, place in run]
-        for _, run in groupby(enumerate(sorted(places)), lambda p: p[1] - p[0])
-    ]
-    return [(run[0], run[-1] + 1) for run in runs]
+def _ring(edges: Rectangle, is_open: _OpenSides) -> list[str]:
+    """The path of a rounded box without its open sides, drawn clockwise in one stroke."""
+    left, top, right, bottom = edges
+    starts = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    directions = [(1, 0), (0, 1), (-1, 0), (0, -1)]
+    pull = 4  # how far a curve's control points are from its corner
 
-
-def _outline(left: float, top: float, right: float, low: float, is_open: list[bool]) -> str:
-    """A rounded box without the sides that are open, which are given clockwise from the top."""
-    corners = [(left, top), (right, top), (right, low), (left, low)]
-    ways = [(1, 0), (0, 1), (-1, 0), (0, -1)]
-    first = next((side for side in range(4) if is_open[side - 1] and not is_open[side]), 0)
-    data = []
-    for side in (n % 4 for n in range(first, first + 4)):
+    # The stroke starts just after an open side, or else at the top.
+    side = next((side for side in range(4) if is_open[side - 1] and not is_open[side]), 0)
+    x, y = starts[side]
+    dx, dy = directions[side]
+    lead = 0 if is_open[side - 1] else RING_RADIUS
+    commands = [move_to(x + lead * dx, y + lead * dy)]
+    for _ in range(4):
+        dx, dy = directions[side]
+        side = (side + 1) % 4
+        x, y = starts[side]
         if is_open[side]:
+            commands.append(line_to(x, y))
             break
-        (x0, y0), (x1, y1), (dx, dy), (ex, ey) = (
-            corners[side],
-            corners[side - 3],
-            ways[side],
-            ways[side - 3],
-        )
-        before, after = (0 if is_open[n] else 10 for n in (side - 1, side - 3))
-        data += [f"M {x0 + dx * before:g} {y0 + dy * before:g}"] * (not data)
-        data.append(f"L {x1 - dx * after:g} {y1 - dy * after:g}")
-        if after:
-            data.append(
-                f"C {x1 - 4 * dx:g} {y1 - 4 * dy:g} {x1 + 4 * ex:g} {y1 + 4 * ey:g} "
-                f"{x1 + 10 * ex:g} {y1 + 10 * ey:g}"
+        next_dx, next_dy = directions[side]
+        commands.append(line_to(x - RING_RADIUS * dx, y - RING_RADIUS * dy))
+        commands.append(
+            curve_to(
+                (x - pull * dx, y - pull * dy),
+                (x + pull * next_dx, y + pull * next_dy),
+                (x + RING_RADIUS * next_dx, y + RING_RADIUS * next_dy),
             )
-    return " ".join(data)
+        )
+    return commands

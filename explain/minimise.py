@@ -1,93 +1,171 @@
 """Exactly minimal sums of products: the fewest terms, and among those the fewest literals.
 
 A function of *n* variables is a number of 2^n bits, in which bit *m* is its value at minterm *m*.
-A cube is a pair of masks over the variables: those that it fixes, and their values.
+Over ``a b``, the function ``a`` is 0b1100 and ``b`` is 0b1010, so ``a | b`` is 0b1110.
+
+There are two steps. The first finds the prime implicants: the cubes that lie within the function
+and within no larger such cube. For 0b1110 they are ``1-`` and ``-1``. The second has a MaxSAT
+solver choose the cheapest set of them that covers every minterm: here both, which is ``a + b``.
 """
 
 from functools import cache
+from typing import NamedTuple
 
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
 MAX_VARIABLES = 20
-MAX_PRIMES, MAX_STEPS, MAX_ROUNDS = 600, 60_000, 300
-Cube = tuple[int, int]
+MAX_PRIMES = 600
+MAX_COFACTORS = 60_000
+"""How many smaller functions the search for primes may visit."""
+MAX_ROUNDS = 300
+"""How often the solver may be asked."""
+TERM_COST = MAX_PRIMES * MAX_VARIABLES
+"""A literal costs 1, so one term fewer outweighs any number of literals."""
 
 
 class TooLarge(Exception):
-    """Too long to be worth reading, or to find."""
+    """The answer is too long to be worth reading, or to find."""
+
+
+class Cube(NamedTuple):
+    """A product term, as two masks over the variables: those that it fixes, and their values."""
+
+    fixed: int
+    values: int
+
+    @property
+    def literal_count(self) -> int:
+        return self.fixed.bit_count()
+
+    def holds(self, minterm: int) -> bool:
+        """Whether the minterm lies within the cube."""
+        return minterm & self.fixed == self.values
+
+    def pattern(self, count: int) -> str:
+        """As in ``1-0``: the most significant variable first, and a dash for one that is free."""
+        return "".join(
+            str(self.values >> place & 1) if self.fixed >> place & 1 else "-"
+            for place in reversed(range(count))
+        )
+
+
+def binary(number: int, count: int) -> str:
+    """The lowest ``count`` bits, most significant first. For a count of 0 there are none."""
+    return "".join(str(number >> place & 1) for place in reversed(range(count)))
 
 
 def everything(count: int) -> int:
+    """The function of ``count`` variables that is always 1."""
     return (1 << (1 << count)) - 1
 
 
 @cache
 def variable(place: int, count: int) -> int:
-    pattern, length = (1 << (1 << place)) - 1 << (1 << place), 2 << place
+    """The function of ``count`` variables that is bit ``place`` of the minterm's number."""
+    run = 1 << place
+    pattern = everything(place) << run  # a run of zeros, and above it a run of ones
+    length = 2 * run
     while length < 1 << count:
-        pattern, length = pattern | pattern << length, 2 * length
+        pattern |= pattern << length
+        length *= 2
     return pattern
 
 
+def variables_of(count: int) -> list[int]:
+    """Each of ``count`` variables as a function, the most significant first."""
+    return [variable(place, count) for place in reversed(range(count))]
+
+
 def minterms(cube: Cube, count: int) -> int:
-    result = everything(count)
+    """The function of ``count`` variables that is 1 within the cube."""
+    function = everything(count)
     for place in range(count):
-        if cube[0] >> place & 1:
-            result &= variable(place, count) if cube[1] >> place & 1 else ~variable(place, count)
-    return result
+        if cube.fixed >> place & 1:
+            high = variable(place, count)
+            function &= high if cube.values >> place & 1 else ~high
+    return function
 
 
 def primes(function: int, count: int) -> set[Cube]:
-    found: dict[tuple[int, int], set[Cube]] = {}
+    """All prime implicants, found by splitting the function on its top variable.
 
-    def of(f: int, n: int) -> set[Cube]:
-        if not f or f == everything(n):
-            return {(0, 0)} if f else set()
-        if (f, n) not in found:
-            top, low, high = 1 << n - 1, f & everything(n - 1), f >> (1 << n - 1)
-            either = of(low & high, n - 1)
-            found[f, n] = either.union(
-                ((fixed | top, values) for fixed, values in of(low, n - 1) - either),
-                ((fixed | top, values | top) for fixed, values in of(high, n - 1) - either),
+    The primes of what both halves share leave that variable free. Any other prime of a half fixes
+    it. Raises ``TooLarge`` past the limits.
+    """
+    # The search keeps its cubes as bare pairs, which are several times quicker to make.
+    known: dict[tuple[int, int], set[tuple[int, int]]] = {}
+
+    def search(function: int, count: int) -> set[tuple[int, int]]:
+        if not function:
+            return set()
+        if function == everything(count):
+            return {(0, 0)}
+        key = function, count
+        if key not in known:
+            top = 1 << (count - 1)  # the variable's mask, and also the length of each half
+            low = function & everything(count - 1)
+            high = function >> top
+            shared = search(low & high, count - 1)
+            only_low = search(low, count - 1) - shared
+            only_high = search(high, count - 1) - shared
+            known[key] = shared.union(
+                ((fixed | top, values) for fixed, values in only_low),
+                ((fixed | top, values | top) for fixed, values in only_high),
             )
-            if len(found[f, n]) > MAX_PRIMES or len(found) > MAX_STEPS:
+            if len(known[key]) > MAX_PRIMES or len(known) > MAX_COFACTORS:
                 raise TooLarge
-        return found[f, n]
+        return known[key]
 
-    return of(function, count)
+    return {Cube(fixed, values) for fixed, values in search(function, count)}
 
 
 def minimal(function: int, count: int) -> list[Cube]:
-    cubes = sorted(
-        primes(function, count), key=lambda cube: (cube[0].bit_count(), -cube[0], cube[1])
-    )
-    covers = [minterms(cube, count) for cube in cubes]
-    once = twice = 0
-    for cover in covers:
-        once, twice = once | cover, twice | once & cover
-    chosen = essential = {n for n, cover in enumerate(covers) if cover & ~twice}
+    """A cheapest cover of the function, shortest terms first. Raises ``TooLarge`` past the limits.
 
-    # The cheapest choice for the minterms met so far, until it happens to cover them all.
-    problem = WCNF()
-    for n, cube in enumerate(cubes):
-        problem.append([-n - 1], weight=MAX_PRIMES * MAX_VARIABLES + cube[0].bit_count())
+    The solver is not told of every minterm. It gives the cheapest choice for those met so far, and
+    learns of some that this choice misses, until one happens to cover them all.
+    """
+    cubes = sorted(primes(function, count), key=_reading_order)
+    covers = [minterms(cube, count) for cube in cubes]
+    essential = _essential(covers)
+
+    problem = WCNF()  # its variable n + 1 says that cube n is chosen
+    for number, cube in enumerate(cubes):
+        problem.append([-(number + 1)], weight=TERM_COST + cube.literal_count)
+
+    chosen = essential
     with RC2(problem) as solver:
         for _ in range(MAX_ROUNDS):
-            left = function
-            for n in chosen:
-                left &= ~covers[n]
-            if not left:
-                return [cubes[n] for n in sorted(chosen)]
-            while left:
-                holders = [n for n, cover in enumerate(covers) if cover & left & -left]
-                solver.add_clause([n + 1 for n in holders])
-                left &= ~covers[holders[0]]
-            chosen = essential | {literal - 1 for literal in solver.compute() or () if literal > 0}
+            missed = function
+            for number in chosen:
+                missed &= ~covers[number]
+            if not missed:
+                return [cubes[number] for number in sorted(chosen)]
+            _demand_some(solver, missed, covers)
+            model = solver.compute() or ()
+            chosen = essential | {literal - 1 for literal in model if literal > 0}
     raise TooLarge
 
 
-def literals(cube: Cube, names: list[str]) -> list[tuple[str, bool]]:
-    """The first name is the most significant variable. ``False`` is a complemented one."""
-    places = zip(reversed(range(len(names))), names, strict=True)
-    return [(name, bool(cube[1] >> place & 1)) for place, name in places if cube[0] >> place & 1]
+def _reading_order(cube: Cube) -> tuple[int, int, int]:
+    return cube.literal_count, -cube.fixed, cube.values
+
+
+def _essential(covers: list[int]) -> set[int]:
+    """The numbers of the cubes that hold a minterm which no other does."""
+    once = 0
+    twice = 0
+    for cover in covers:
+        twice |= once & cover
+        once |= cover
+    return {number for number, cover in enumerate(covers) if cover & ~twice}
+
+
+def _demand_some(solver: RC2, missed: int, covers: list[int]) -> None:
+    """Tells the solver of missed minterms, but skips those in an earlier one's first cube."""
+    while missed:
+        lowest = missed & -missed
+        holders = [number for number, cover in enumerate(covers) if cover & lowest]
+        solver.add_clause([number + 1 for number in holders])
+        missed &= ~covers[holders[0]]

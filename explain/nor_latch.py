@@ -1,12 +1,33 @@
+"""A teaching model of the RS trigger, and the waveform that shows its forbidden input."""
+
+from typing import NamedTuple
+
 from amaranth import Module, Signal
 from amaranth.lib.wiring import Component, In, Out
 
 from ..netlist.from_amaranth import Design
 from ..sim.core.simulation import Simulation
-from .waves import Wave
+from .waves import Wave, record
 
-STIMULUS = (0, 0, 4), (1, 0, 4), (0, 0, 4), (0, 1, 4), (0, 0, 4), (1, 1, 5), (0, 0, 9)
-"""``s``, ``r``, and for how many gate delays."""
+GATE_DELAY = 1e-9
+"""In seconds. It is one tick of the model's clock."""
+
+
+class _Step(NamedTuple):
+    s: int
+    r: int
+    gate_delays: int
+
+
+_STIMULUS = (
+    _Step(s=0, r=0, gate_delays=4),
+    _Step(s=1, r=0, gate_delays=4),  # set
+    _Step(s=0, r=0, gate_delays=4),  # hold
+    _Step(s=0, r=1, gate_delays=4),  # reset
+    _Step(s=0, r=0, gate_delays=4),  # hold
+    _Step(s=1, r=1, gate_delays=5),  # the forbidden input
+    _Step(s=0, r=0, gate_delays=9),  # its release
+)
 
 
 class NorLatch(Component):
@@ -34,15 +55,14 @@ class NorLatch(Component):
 
 
 def latch_waves(design: Design) -> tuple[list[Wave], float]:
-    """Set, hold, reset, hold, and then the forbidden input and its release."""
-    simulation = Simulation(design, clock_hz=10**9, backend="amaranth")
-    waves = [Wave(name, True, []) for name in ("s", "r", "q", "q_n")]
-    for s, r, ticks in STIMULUS:
-        simulation.set("s", s)
-        simulation.set("r", r)
-        for _ in range(ticks):
+    """The latch's pins under the stimulus above, and the time at which it ends, in seconds."""
+    simulation = Simulation(design, clock_hz=round(1 / GATE_DELAY), backend="amaranth")
+    waves = [Wave(name, is_bit=True, changes=[]) for name in ("s", "r", "q", "q_n")]
+    for step in _STIMULUS:
+        simulation.set("s", step.s)
+        simulation.set("r", step.r)
+        for _ in range(step.gate_delays):
             for wave in waves:
-                if not wave.changes or wave.changes[-1][1] != str(simulation.get(wave.name)):
-                    wave.changes.append((simulation.cycle * 1e-9, str(simulation.get(wave.name))))
+                record(wave.changes, simulation.cycle * GATE_DELAY, str(simulation.get(wave.name)))
             simulation.tick()
-    return waves, simulation.cycle * 1e-9
+    return waves, simulation.cycle * GATE_DELAY

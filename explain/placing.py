@@ -1,291 +1,338 @@
-"""Places boxes in columns, and routes their wires through the channels between the columns.
+"""Places the boxes of a schematic in columns, so that signals flow from left to right.
 
-A wire that has to pass a column takes a slot in it, as a box does, so none ever crosses a box.
+This is a layered drawing, in four steps:
+
+1. Each box goes in the column after the last of those that drive it.
+2. Each column is sorted, so that few wires cross.
+3. Each box gets its height, so that many wires are level.
+4. The channels between the columns are routed, which gives each column its x.
+
+A wire that has to pass a column takes a slot in it, as a box does, so none ever crosses a box. In
+``y = ~a & b``, the wire ``b`` has such a feedthrough below the inverter::
+
+    a ── NOT ── AND ── y
+    b ──  ·  ───┘
+
+Lengths are in pixels, and y grows downwards.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from statistics import mean, median
-from typing import Any
+from typing import Any, NamedTuple
 
-from .drawing import Point
+from .routing import GRID, PinHeights, Route, route_channel
 
-GRID, TRACK = 10, 10
-FEW_PORTS = 4
+MAX_UNSORTED_PORTS = 4
 """Up to so many stay in the order in which they were declared."""
+SWEEPS = 9
+"""How many times the columns are gone through, from the left and from the right by turns."""
+
+
+class Terminal(NamedTuple):
+    """Where a wire meets a box."""
+
+    wire: Hashable
+    offset: int
+    """The distance from the top of the box, a multiple of ``GRID``."""
 
 
 @dataclass(eq=False)
 class Box:
-    """Pins are wires, each with its distance from the top, a multiple of ``GRID``."""
+    """The room that a symbol takes, with inputs on its left and outputs on its right."""
 
     width: float
     height: float
-    inputs: list[tuple[Hashable, int]] = field(default_factory=list)
-    outputs: list[tuple[Hashable, int]] = field(default_factory=list)
+    inputs: list[Terminal] = field(default_factory=list)
+    outputs: list[Terminal] = field(default_factory=list)
     subject: Any = None
-    above: int = 0
-    """Room to leave for a caption."""
-    last: bool = False
+    """What is to be drawn in it. A feedthrough has nothing."""
+    headroom: int = 0
+    """Room to leave above it, for a caption."""
+    is_output_port: bool = False
+    """Such boxes go in a last column of their own."""
     breaks_loops: bool = False
+    """Whether a loop is best cut at its output, as at a flip-flop's."""
     commutes: bool = False
     """Whether its inputs may change places."""
     x: float = 0
     y: float = 0
 
 
-@dataclass
-class Route:
-    lines: list[list[Point]] = field(default_factory=list)
-    dots: list[Point] = field(default_factory=list)
+Column = list[Box]
 
 
 def place(boxes: list[Box], backwards: Collection[Hashable] = ()) -> dict[Hashable, Route]:
     """Sets each box's position, and gives each wire's route. ``backwards`` wires set no order."""
-    layers = _layers(boxes, backwards)
-    columns: list[list[Box]] = [[] for _ in range(max(layers.values()) + 1)]
-    sinks: dict[Hashable, list[int]] = defaultdict(list)
-    for box in boxes:
-        columns[layers[box]].append(box)
-        for wire, _ in box.inputs:
-            sinks[wire].append(layers[box])
-    for box in boxes:
-        for wire, _ in box.outputs:
-            for layer in _passed(layers[box], sinks[wire]):
-                columns[layer].append(Box(0, 0, [(wire, 0)], [(wire, 0)]))
+    columns = _columns(boxes, _layers(boxes, backwards))
     _order(columns)
     _stack(columns)
     _close_gaps([box for column in columns for box in column])
-
-    routes: dict[Hashable, Route] = defaultdict(Route)
-    x = 0.0
-    for left, right in zip([[], *columns], [*columns, []], strict=True):
-        ends: dict[Hashable, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
-        for side, column in enumerate((left, right)):
-            for box in column:
-                for wire, offset in box.inputs if side else box.outputs:
-                    ends[wire][side].append(box.y + offset)
-        x = _channel({w: e for w, e in ends.items() if len(e[0] + e[1]) > 1}, x, routes)
-        width = max((box.width for box in right), default=0)
-        for box in right:
-            box.x = x + (width - box.width) * (not box.inputs)
-            for wire, offset in box.outputs:
-                if sinks[wire] and box.x + box.width < x + width:
-                    routes[wire].lines.append(
-                        [(box.x + box.width, box.y + offset), (x + width, box.y + offset)]
-                    )
-        x += width
-    return routes
+    return _route(columns)
 
 
-def _passed(source: int, sinks: list[int]) -> list[int]:
-    return [
-        *range(min(sinks, default=source + 1), source + 1),
-        *range(source + 1, max(sinks, default=0)),
-    ]
+# Step 1: columns.
 
 
 def _layers(boxes: list[Box], backwards: Collection[Hashable]) -> dict[Box, int]:
-    """By the longest path, leaving out the wires that close loops."""
-    sources = {wire: box for box in boxes for wire, _ in box.outputs if wire not in backwards}
-    before = {box: [sources[wire] for wire, _ in box.inputs if wire in sources] for box in boxes}
-    place_of = {box: number for number, box in enumerate(boxes)}
+    """Each box's column, by the longest path to it, leaving out the wires that close loops."""
+    driver_of = {}
+    for box in boxes:
+        driver_of |= {wire: box for wire, _ in box.outputs if wire not in backwards}
+    drivers = {
+        box: [driver_of[wire] for wire, _ in box.inputs if wire in driver_of] for box in boxes
+    }
+
+    layers: dict[Box, int] = {}
+    for box in _sorted_cutting_loops(drivers):
+        earliest = 1 if box.inputs else 0
+        layers[box] = max((layers[driver] + 1 for driver in drivers[box]), default=earliest)
+    last = max(layer if box.is_output_port else layer + 1 for box, layer in layers.items())
+    return {box: last if box.is_output_port else layer for box, layer in layers.items()}
+
+
+def _sorted_cutting_loops(drivers: dict[Box, list[Box]]) -> list[Box]:
+    """The boxes, each after its drivers. One step of every loop is removed from ``drivers``."""
+    positions = {box: position for position, box in enumerate(drivers)}
+
+    def fitness_to_cut(step: tuple[Box, Box]) -> tuple[bool, int]:
+        """After a flip-flop is best; then the step that goes furthest back in the list of boxes."""
+        driver, sink = step
+        return driver.breaks_loops, positions[driver] - positions[sink]
+
     while True:
         try:
-            order = list(TopologicalSorter(before).static_order())
-            break
+            return list(TopologicalSorter(drivers).static_order())
         except CycleError as error:
-            loop = error.args[1]
-            steps = pairwise(loop)
-            source, sink = max(
-                steps, key=lambda s: (s[0].breaks_loops, place_of[s[0]] - place_of[s[1]])
-            )
-            before[sink] = [box for box in before[sink] if box is not source]
-    layers: dict[Box, int] = {}
-    for box in order:
-        layers[box] = max(
-            (layers[other] + 1 for other in before[box]), default=int(bool(box.inputs))
-        )
-    end = max(layer + (not box.last) for box, layer in layers.items())
-    return {box: end if box.last else layer for box, layer in layers.items()}
+            _, loop = error.args
+            driver, sink = max(pairwise(loop), key=fitness_to_cut)
+            drivers[sink] = [box for box in drivers[sink] if box is not driver]
 
 
-def _pins(column: list[Box], outputs: bool) -> dict[Hashable, list[float]]:
-    found: dict[Hashable, list[float]] = defaultdict(list)
+def _columns(boxes: list[Box], layers: dict[Box, int]) -> list[Column]:
+    """The boxes by layer, with a feedthrough wherever a wire has to pass."""
+    columns: list[Column] = [[] for _ in range(max(layers.values()) + 1)]
+    sink_layers: dict[Hashable, list[int]] = defaultdict(list)
+    for box in boxes:
+        columns[layers[box]].append(box)
+        for wire, _ in box.inputs:
+            sink_layers[wire].append(layers[box])
+    for box in boxes:
+        for wire, _ in box.outputs:
+            for layer in _layers_passed(layers[box], sink_layers[wire]):
+                columns[layer].append(Box(0, 0, [Terminal(wire, 0)], [Terminal(wire, 0)]))
+    return columns
+
+
+def _layers_passed(driver: int, sinks: list[int]) -> list[int]:
+    """A wire that runs back passes its own driver's column, and that of its furthest sink."""
+    if not sinks:
+        return []
+    going_back = range(min(sinks), driver + 1)
+    going_on = range(driver + 1, max(sinks))
+    return [*going_back, *going_on]
+
+
+# What steps 2 and 3 share.
+
+
+def _input_heights(column: Column) -> PinHeights:
+    heights: PinHeights = {}
     for box in column:
-        for wire, offset in box.outputs if outputs else box.inputs:
-            found[wire].append(box.y + offset)
-    return found
+        for wire, offset in box.inputs:
+            heights.setdefault(wire, []).append(box.y + offset)
+    return heights
 
 
-def _wishes(columns: list[list[Box]], number: int, from_left: bool) -> dict[Box, list[float]]:
-    """Where each box's top would be, to line each of its pins up with the next column's."""
-    other = number - 1 if from_left else number + 1
-    pins = _pins(columns[other], from_left) if 0 <= other < len(columns) else {}
-    return {
-        box: [
-            y - offset
-            for wire, offset in (box.inputs if from_left else box.outputs)
-            for y in pins.get(wire, ())
-        ]
-        for box in columns[number]
-    }
+def _output_heights(column: Column) -> PinHeights:
+    heights: PinHeights = {}
+    for box in column:
+        for wire, offset in box.outputs:
+            heights.setdefault(wire, []).append(box.y + offset)
+    return heights
+
+
+def _sweep(columns: list[Column], sweep: int) -> Iterator[tuple[int, dict[Box, list[float]]]]:
+    """Each column's number in turn, with the tops that would line it up with the one before."""
+    from_left = sweep % 2 == 0
+    numbers = range(len(columns))
+    for number in numbers if from_left else reversed(numbers):
+        yield number, _level_tops(columns, number, from_left)
+
+
+def _level_tops(columns: list[Column], number: int, from_left: bool) -> dict[Box, list[float]]:
+    """Where each box's top would be, to bring each of its pins level with the next column's.
+
+    A box with no wire to that column would stay where it is.
+    """
+    heights: PinHeights = {}
+    if from_left and number > 0:
+        heights = _output_heights(columns[number - 1])
+    elif not from_left and number < len(columns) - 1:
+        heights = _input_heights(columns[number + 1])
+
+    tops = {}
+    for box in columns[number]:
+        terminals = box.inputs if from_left else box.outputs
+        level = [y - offset for wire, offset in terminals for y in heights.get(wire, [])]
+        tops[box] = level or [box.y]
+    return tops
 
 
 def _gap(upper: Box, lower: Box) -> float:
-    return GRID * (1 if not (upper.width or lower.width) else 2) + lower.above
+    """The least room between two neighbours in a column."""
+    are_both_wires = upper.subject is None and lower.subject is None
+    return (GRID if are_both_wires else 2 * GRID) + lower.headroom
 
 
-def _pack(column: list[Box], wanted: list[float]) -> None:
-    """As near the wanted places as the order allows: boxes that collide move as one."""
-    offsets, y = [], 0.0
-    for upper, box in zip([None, *column], column, strict=False):
-        y += upper.height + _gap(upper, box) if upper else 0
-        offsets.append(y)
+def _pack(column: Column, wanted: list[float]) -> None:
+    """Puts each top as near the wanted one as the order allows: boxes that collide move as one."""
+    if not column:
+        return
+    tight = [0.0]  # the tops, with no room to spare
+    for upper, lower in pairwise(column):
+        tight.append(tight[-1] + upper.height + _gap(upper, lower))
+
+    # A run of boxes shifts from there by the mean of what they want. No run may shift further down
+    # than the one below it does.
     runs: list[list[float]] = []
-    for wish, offset in zip(wanted, offsets, strict=True):
-        runs.append([wish - offset])
-        while len(runs) > 1 and mean(runs[-2]) > mean(runs[-1]):
-            runs[-2:] = [runs[-2] + runs[-1]]
-    shifts = [GRID * round(mean(run) / GRID) for run in runs for _ in run]
-    for box, offset, shift in zip(column, offsets, shifts, strict=True):
-        box.y = offset + shift
+    for wanted_top, tight_top in zip(wanted, tight, strict=True):
+        run = [wanted_top - tight_top]
+        while runs and mean(runs[-1]) > mean(run):
+            run = runs.pop() + run
+        runs.append(run)
+
+    shifts = []
+    for run in runs:
+        shifts += [GRID * round(mean(run) / GRID)] * len(run)
+    for box, tight_top, shift in zip(column, tight, shifts, strict=True):
+        box.y = tight_top + shift
 
 
-def _crossings(columns: list[list[Box]]) -> int:
-    total = 0
-    for left, right in pairwise(columns):
-        starts, ends = _pins(left, True), _pins(right, False)
-        spans = [(starts[wire][0], y) for wire, ys in ends.items() if wire in starts for y in ys]
-        total += sum(a < c and b > d for a, b in spans for c, d in spans)
-    return total
-
-
-def _order(columns: list[list[Box]]) -> None:
-    """Sorts each column by where its wires lead, back and forth, and keeps the best result."""
+def _centre(columns: list[Column]) -> None:
+    """Packs each column tightly about height 0."""
     for column in columns:
         _pack(column, [0] * len(column))
-    best, fewest = [list(column) for column in columns], _crossings(columns)
-    for sweep in range(9):
-        from_left = sweep % 2 == 0
-        for number in range(len(columns))[:: 1 if from_left else -1]:
-            wishes = {
-                box: mean(ys or [box.y]) for box, ys in _wishes(columns, number, from_left).items()
-            }
-            if 0 < number < len(columns) - 1 or len(columns[number]) > FEW_PORTS:
-                columns[number].sort(key=lambda box, w=wishes: w[box] + box.height / 2)
-            _pack(columns[number], [wishes[box] for box in columns[number]])
-        if (count := _crossings(columns)) < fewest:
-            best, fewest = [list(column) for column in columns], count
+
+
+# Step 2: the order within each column.
+
+
+def _order(columns: list[Column]) -> None:
+    """Sorts each column by where its wires lead, back and forth, and keeps the best result."""
+    _centre(columns)
+    best = [list(column) for column in columns]
+    fewest = _crossings(columns)
+    for sweep in range(SWEEPS):
+        for number, tops in _sweep(columns, sweep):
+            column = columns[number]
+            wanted = {box: mean(tops[box]) for box in column}
+            holds_ports = number in (0, len(columns) - 1)
+            if not holds_ports or len(column) > MAX_UNSORTED_PORTS:
+                _sort_by_middles(column, wanted)
+            _pack(column, [wanted[box] for box in column])
+        crossings = _crossings(columns)
+        if crossings < fewest:
+            best = [list(column) for column in columns]
+            fewest = crossings
     columns[:] = best
 
 
-def _stack(columns: list[list[Box]]) -> None:
-    for column in columns:
-        _pack(column, [0] * len(column))
+def _sort_by_middles(column: Column, tops: dict[Box, float]) -> None:
+    column.sort(key=lambda box: tops[box] + box.height / 2)
+
+
+def _crossings(columns: list[Column]) -> int:
+    total = 0
     for left, right in pairwise(columns):
-        heights = _pins(left, True)
-        for box in filter(lambda box: box.commutes, right):
-            wires = sorted((wire for wire, _ in box.inputs), key=lambda w, h=heights: h.get(w, [0]))
-            box.inputs = [(w, offset) for w, (_, offset) in zip(wires, box.inputs, strict=True)]
-    for sweep in range(9):
-        from_left = sweep % 2 == 0
-        for number in range(len(columns))[:: 1 if from_left else -1]:
-            wishes = _wishes(columns, number, from_left)
-            _pack(columns[number], [median(ys or [box.y]) for box, ys in wishes.items()])
-    _pack(
-        columns[0],
-        [
-            min(ys or [box.y]) if len(ys) < 3 else median(ys)
-            for box, ys in _wishes(columns, 0, False).items()
-        ],
-    )
+        starts = _output_heights(left)
+        links = []
+        for wire, ends in _input_heights(right).items():
+            if wire in starts:
+                links += ((starts[wire][0], end) for end in ends)
+        for start, end in links:
+            for other_start, other_end in links:
+                if start < other_start and end > other_end:
+                    total += 1
+    return total
+
+
+# Step 3: heights.
+
+
+def _stack(columns: list[Column]) -> None:
+    """Moves each box to the median of the heights that would make its wires level."""
+    _centre(columns)
+    _untwist_inputs(columns)
+    for sweep in range(SWEEPS):
+        for number, tops in _sweep(columns, sweep):
+            _pack(columns[number], [median(choices) for choices in tops.values()])
+    _align_input_ports(columns)
+
+
+def _untwist_inputs(columns: list[Column]) -> None:
+    """Where a gate's inputs may change places, gives them the order of the wires that come in."""
+    for left, right in pairwise(columns):
+        heights = _output_heights(left)
+        for box in right:
+            if box.commutes:
+                _sort_inputs(box, heights)
+
+
+def _sort_inputs(box: Box, heights: PinHeights) -> None:
+    wires = sorted((wire for wire, _ in box.inputs), key=lambda wire: heights.get(wire, [0]))
+    offsets = [offset for _, offset in box.inputs]
+    box.inputs = list(map(Terminal, wires, offsets))
+
+
+def _align_input_ports(columns: list[Column]) -> None:
+    """A port with two sinks goes level with the upper one, since halfway is level with neither."""
+    tops = _level_tops(columns, 0, from_left=False)
+    wanted = [min(choices) if len(choices) <= 2 else median(choices) for choices in tops.values()]
+    _pack(columns[0], wanted)
 
 
 def _close_gaps(boxes: list[Box]) -> None:
     """Wires that run back can push each other down, sweep after sweep, and leave an empty band."""
-    reached, saved = None, 0.0
-    for box in sorted(boxes, key=lambda box: box.y - box.above):
+    reached = None
+    saved = 0.0
+    for box in sorted(boxes, key=lambda box: box.y - box.headroom):
         if reached is not None:
-            saved += max(0, (box.y - box.above - reached) // GRID - 4) * GRID
+            saved += max(0, (box.y - box.headroom - reached) // GRID - 4) * GRID
         reached = max(box.y + box.height, box.y if reached is None else reached)
         box.y -= saved
 
 
-def _channel(
-    ends: dict[Hashable, tuple[list[float], list[float]]], x: float, routes: dict[Hashable, Route]
-) -> float:
-    """Each wire gets an upright track. Gives the channel's right edge."""
-    straight = [wire for wire, (left, right) in ends.items() if len({*left, *right}) == 1]
-    parts = {(wire, 0): sides for wire, sides in ends.items() if wire not in straight}
-    jogs: dict[Hashable, float] = {}
-    while True:
-        # Where two wires meet at one height, the one from the left must turn off first.
-        before = {
-            key: [
-                other
-                for other, (left, _) in parts.items()
-                if other != key and set(left) & set(right)
-            ]
-            for key, (_, right) in parts.items()
-        }
-        for wire in jogs:
-            before[wire, 1].append((wire, 0))
-        try:
-            sorter = TopologicalSorter(before)
-            sorter.prepare()
-            break
-        except CycleError as error:
-            wire = next(wire for wire, _ in error.args[1] if wire not in jogs)
-            left, right = parts[wire, 0]
-            jogs[wire] = left[0] + GRID / 2
-            parts[wire, 0], parts[wire, 1] = (left, []), ([], right)
+# Step 4: widths and wires.
 
-    def span(key: tuple[Hashable, int]) -> tuple[float, float]:
-        heights = [*parts[key][0], *parts[key][1], *([jogs[key[0]]] if key[0] in jogs else [])]
-        return min(heights), max(heights)
 
-    def tangle(key: tuple[Hashable, int]) -> float:
-        """Of wires going down, the lowest turns first, and of those going up, the highest."""
-        left, right = parts[key]
-        return 0 if not (left and right) else -left[0] if mean(right) > left[0] else left[0]
+def _route(columns: list[Column]) -> dict[Hashable, Route]:
+    """Goes from left to right, through a channel and a column by turns, and sets each box's x."""
+    used: set[Hashable] = set()
+    for column in columns:
+        used.update(_input_heights(column))
 
-    tracks: dict[tuple[Hashable, int], int] = {}
-    ready: list[tuple[Hashable, int]] = []
-    while sorter.is_active():
-        ready = sorted([*ready, *sorter.get_ready()], key=tangle)
-        low, high = span(key := ready.pop(0))
-        met = (
-            t
-            for other, t in tracks.items()
-            if span(other)[0] <= high + GRID and low - GRID <= span(other)[1]
-        )
-        tracks[key] = max([-1, *met, *(tracks[other] for other in before[key])]) + 1
-        sorter.done(key)
+    routes: dict[Hashable, Route] = {}
+    x = 0.0
+    for left, right in pairwise([[], *columns, []]):
+        x = route_channel(_output_heights(left), _input_heights(right), x, routes)
+        width = max((box.width for box in right), default=0)
+        for box in right:
+            box.x = x if box.inputs else x + (width - box.width)
+            _extend_outputs(box, x + width, used, routes)
+        x += width
+    return routes
 
-    edge = x + TRACK * (max(tracks.values(), default=-1) + 3) if ends else x
-    for wire in straight:
-        routes[wire].lines.append([(x, y := (ends[wire][0] + ends[wire][1])[0]), (edge, y)])
-    for key, track in tracks.items():
-        route, at, (left, right), (low, high) = (
-            routes[key[0]],
-            x + TRACK * (track + 1.5),
-            parts[key],
-            span(key),
-        )
-        route.lines += [
-            [(at, low), (at, high)],
-            *([(x, y), (at, y)] for y in left),
-            *([(at, y), (edge, y)] for y in right),
-        ]
-        route.dots += (
-            (at, y) for y in {*left, *right} if low < y < high or (y in left and y in right)
-        )
-        if key[1]:
-            route.lines.append(
-                [(x + TRACK * (tracks[key[0], 0] + 1.5), jogs[key[0]]), (at, jogs[key[0]])]
-            )
-    return edge
+
+def _extend_outputs(
+    box: Box, edge: float, used: set[Hashable], routes: dict[Hashable, Route]
+) -> None:
+    """Leads the outputs of a box that is narrower than its column on to the column's edge."""
+    right = box.x + box.width
+    for wire, offset in box.outputs:
+        if wire in used and right < edge:
+            y = box.y + offset
+            routes.setdefault(wire, Route()).lines.append([(right, y), (edge, y)])

@@ -1,7 +1,6 @@
 """Everything that can be said of one design, part by part."""
 
 import inspect
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
@@ -9,92 +8,114 @@ from ..netlist.from_amaranth import Design
 from ..netlist.writers import modules_of
 from ..netlist.writers.tree import Module
 from . import karnaugh, tables
+from .block_diagram import block_sheet
 from .functions import Functions
+from .gate_schematic import MAX_GATES, gate_sheet
 from .minimise import TooLarge
 from .nor_latch import NorLatch, latch_waves
-from .report import Figure, Section, Table
-from .schematic import MAX_GATES, Sheet, block_sheet, gate_sheet
+from .report import Equation, Figure, Item, Section, Table
+from .schematic import Sheet
 from .state_diagram import state_diagram
-from .states import machines
+from .states import Machine, machines
 from .timing_diagram import timing_diagram
 from .waves import Axis
 
 PARTS = "table", "equations", "maps", "schematic", "states"
-FEW_GATES = 10
+MAX_GATES_WITH_INSTANCES = 10
+"""A block that is made of others is drawn as gates only up to so many."""
 MAX_WIRE_BITS = 1500
 """Above this, a design is not taken apart into gates."""
 
 
 class Explanation:
+    """Works out each of a design's ``PARTS`` when asked. With ``iec``, gates are IEC symbols."""
+
     def __init__(self, design: Design, name: str, iec: bool = False) -> None:
-        self.design, self.name, self._iec = design, name, iec
+        self.design = design
+        self.name = name
+        self._iec = iec
         self._is_latch = design.top.cls is NorLatch
-        self.timing = {w.name for each in design.domains for w in (each.clock, each.reset) if w}
+        self.clocks_and_resets: set[str] = set()
+        for domain in design.domains:
+            self.clocks_and_resets |= {wire.name for wire in (domain.clock, domain.reset) if wire}
 
     @property
     def doc(self) -> str:
+        """The top block's docstring, as plain text."""
         return inspect.cleandoc(self.design.top.doc).replace("``", "")
 
     @cached_property
-    def modules(self) -> list[Module]:
+    def _modules(self) -> list[Module]:
         return modules_of(self.design, self.name)
+
+    @property
+    def module(self) -> Module:
+        """The top block, as the HDL writers have it."""
+        return self._modules[-1]
 
     @cached_property
     def _functions(self) -> Functions | None:
-        memories = (block.memory for block in self.design.top.walk() if block.memory)
-        size = sum(wire.width for wire in self.design.signals) + sum(
-            m.width * len(m.init) for m in memories
-        )
-        return (
-            Functions(self.design)
-            if size <= MAX_WIRE_BITS and len(self.design.domains) < 2
-            else None
-        )
+        bits = sum(wire.width for wire in self.design.signals)
+        for block in self.design.top.walk():
+            if block.memory:
+                bits += block.memory.width * len(block.memory.init)
+        if bits > MAX_WIRE_BITS or len(self.design.domains) > 1:
+            return None
+        return Functions(self.design)
 
     @property
     def functions(self) -> Functions:
+        """The design as gates. Raises ``TooLarge`` if it is large, or has several clock domains."""
         if self._functions is None:
             raise TooLarge
         return self._functions
 
     def sections(self, part: str) -> list[Section]:
-        """None where the part does not apply. Raises ``TooLarge`` where it would be of no use."""
-        make: Callable[[], list[Section]] = getattr(self, f"_{part}")
+        """There are none if the part does not apply. Raises ``TooLarge`` if it is of no use."""
+        make = {
+            "table": self._table,
+            "equations": self._equations,
+            "maps": self._maps,
+            "schematic": self._schematic,
+            "states": self._states,
+        }[part]
         return [section for section in make() if section.items]
 
     def smaller_blocks(self) -> list[str]:
-        """Those inside it that hold no others, the fewest pins first."""
-        leaves = [module for module in self.modules[:-1] if not module.instances]
-        return [
-            m.name
-            for m in sorted(
-                leaves, key=lambda m: sum(net.width for net in (*m.ports.values(), *m.nets))
-            )
-        ]
+        """The names of the blocks inside it that hold no others, the smallest first."""
 
-    def sheet(self) -> tuple[str, Sheet]:
-        """Gates where they are few; for a block that is made of others, only very few."""
-        top = self.modules[-1]
+        def bits(module: Module) -> int:
+            return sum(net.width for net in (*module.ports.values(), *module.nets))
+
+        leaves = [module for module in self._modules[:-1] if not module.instances]
+        return [module.name for module in sorted(leaves, key=bits)]
+
+    def sheet(self) -> Sheet:
+        """A schematic of gates where they are few, and else a block diagram."""
+        max_gates = MAX_GATES_WITH_INSTANCES if self.module.instances else MAX_GATES
         with suppress(TooLarge):
-            most = FEW_GATES if top.instances else MAX_GATES
-            return "Schematic", gate_sheet(self.functions, most, delays=self._is_latch)
-        return "Block diagram", block_sheet(top, self.timing)
+            return gate_sheet(self.functions, max_gates, delays=self._is_latch)
+        return block_sheet(self.module, self.clocks_and_resets)
 
     def _table(self) -> list[Section]:
         found = tables.truth_tables(self.functions)
-        partial = any("else" in table.rows[-1] for table in found)
-        note = ["A dash is an input that does not matter. Any input not listed gives the last row."]
-        return [Section("Truth table", [*note * partial, *found])]
+        items: list[Item] = []
+        if any(table.has_else_row for table in found):
+            items.append(
+                "A dash is an input that does not matter. Any input not listed gives the last row."
+            )
+        items += found
+        return [Section("Truth table", items)]
 
     def _equations(self) -> list[Section]:
-        forms = {"sums of products": False, "products of sums": True}
-        found = {
-            title: list(tables.equations(self.functions, of_sums))
-            for title, of_sums in forms.items()
-        }
-        if all(isinstance(item, str) for items in found.values() for item in items):
+        sums: list[Item] = list(tables.equations(self.functions, of_sums=False))
+        products: list[Item] = list(tables.equations(self.functions, of_sums=True))
+        if not any(isinstance(item, Equation) for item in sums + products):
             raise TooLarge
-        return [Section(f"Minimal {title}", list(items)) for title, items in found.items()]
+        return [
+            Section("Minimal sums of products", sums),
+            Section("Minimal products of sums", products),
+        ]
 
     def _maps(self) -> list[Section]:
         if len(self.functions.results) > tables.MAX_RESULTS:
@@ -102,35 +123,41 @@ class Explanation:
         return [Section("Karnaugh maps", list(karnaugh.maps(self.functions)))]
 
     def _schematic(self) -> list[Section]:
-        title, sheet = self.sheet()
-        note = ["Clock and reset go to every flip-flop, and are not drawn."] * bool(
-            self.timing and not self._is_latch
-        )
-        sections = [Section(title, [Figure("schematic", sheet.drawing(self._iec)), *note])]
+        sheet = self.sheet()
+        section = Section(sheet.title, [Figure("schematic", sheet.drawing(self._iec))])
         if self._is_latch:
-            waves, end = latch_waves(self.design)
-            figure = timing_diagram(waves, Axis(waves, 0, end, fold=False))
-            sections.append(Section("Set, reset, and the forbidden input", [figure]))
-        return sections
+            return [section, self._latch_timing()]
+        if self.clocks_and_resets:
+            section.items.append("Clock and reset go to every flip-flop, and are not drawn.")
+        return [section]
+
+    def _latch_timing(self) -> Section:
+        waves, end = latch_waves(self.design)
+        figure = timing_diagram(waves, Axis(waves, 0, end, fold=False))
+        return Section("Set, reset, and the forbidden input", [figure])
 
     def _states(self) -> list[Section]:
-        sections = []
-        for machine in (
-            [] if self._is_latch else machines(self._functions, self.modules[-1], self.timing)
-        ):
-            rows = [
-                [
-                    str(n),
-                    now,
-                    then,
-                    " or ".join(f"({c})" if " and " in c and len(when) > 1 else c for c in when),
-                ]
-                for n, (now, then, when) in enumerate(machine.transitions, 1)
-            ]
-            stem = "" if machine.name in ("state", "fsm_state") else f"{machine.name}_"
-            table = Table(f"{stem}transitions", ["", "from", "to", "when"], rows, 0)
-            note = "At any other clock edge the state stays as it is."
-            sections.append(
-                Section("States", [Figure(f"{stem}states", state_diagram(machine)), table, note])
-            )
-        return sections
+        if self._is_latch:
+            return []
+        found = machines(self._functions, self.module, self.clocks_and_resets)
+        return [_states_section(machine) for machine in found]
+
+
+def _states_section(machine: Machine) -> Section:
+    prefix = "" if machine.name in ("state", "fsm_state") else f"{machine.name}_"
+    rows = [
+        [str(number), source, target, _any_of(conditions)]
+        for number, (source, target, conditions) in enumerate(machine.transitions, 1)
+    ]
+    items: list[Item] = [
+        Figure(f"{prefix}states", state_diagram(machine)),
+        Table(f"{prefix}transitions", ["", "from", "to", "when"], rows, inputs=0),
+        "At any other clock edge the state stays as it is.",
+    ]
+    return Section("States", items)
+
+
+def _any_of(conditions: list[str]) -> str:
+    if len(conditions) > 1:
+        conditions = [f"({each})" if " and " in each else each for each in conditions]
+    return " or ".join(conditions)

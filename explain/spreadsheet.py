@@ -6,12 +6,17 @@ import re
 from collections.abc import Iterable
 
 _FORMULA = re.compile(r"(?!-[\d.]*$)\s*[=+@-]|[\t\r]")
+"""How a formula may start. A lone dash and a negative number are not formulas."""
 
 
 def csv_bytes(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> bytes:
-    """A spreadsheet would take a cell that starts with = or the like for a formula."""
+    """The rows as a file, with an apostrophe before any cell that a spreadsheet would run."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        ["'" * bool(_FORMULA.match(cell)) + cell for cell in map(str, row)] for row in rows
-    )
+    writer = csv.writer(text)
+    for row in rows:
+        writer.writerow(_as_text(str(cell)) for cell in row)
     return text.getvalue().encode(encoding)
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell

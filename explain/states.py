@@ -1,18 +1,38 @@
-"""State machines: which state leads to which, and when."""
+"""State machines: which state leads to which, and when.
+
+From the state after reset, the search follows every transition that can be taken. What it takes is
+a Boolean function, which is minimised and put into words. For an FSM, each test in the source is
+one variable of that function, so conditions are in the source's own words::
+
+    with m.State("DATA"), m.If(decided), m.If(bit_index == 7):
+        m.next = "STOP"
+
+gives "from DATA to STOP when decided and bit_index = 7". For bare flip-flops, the variables are the
+block's inputs.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..netlist.writers import tree, verilog
 from ..netlist.writers.sizing import chain, compare, invert
 from ..netlist.writers.tree import Module, Net, Statement, Term
 from .functions import Functions
-from .minimise import MAX_VARIABLES, TooLarge, everything, literals, minimal, variable
+from .minimise import MAX_VARIABLES, TooLarge, binary, everything, minimal, variables_of
 
-MAX_FLIP_FLOPS, MAX_INPUTS = 3, 8
+MAX_FLIP_FLOPS = 3
+MAX_INPUTS = 8
+"""These two limit a machine that is found from gates."""
+
+
+class Transition(NamedTuple):
+    source: str
+    target: str
+    conditions: list[str]
+    """Any one of them will do."""
 
 
 @dataclass(frozen=True)
@@ -20,139 +40,205 @@ class Machine:
     name: str
     states: list[str]
     """The first is the one after reset."""
-    transitions: list[tuple[str, str, list[str]]]
-    """From, to, and the conditions of which any will do. Staying is left out."""
+    transitions: list[Transition]
+    """Staying in a state is left out."""
 
 
-def machines(functions: Functions | None, module: Module, timing: set[str]) -> list[Machine]:
+class _Wording(NamedTuple):
+    """How to say that a variable is 1, and that it is 0."""
+
+    high: str
+    low: str
+
+
+class _Assignment(NamedTuple):
+    """An assignment to the state, which runs if all of its tests hold."""
+
+    tests: list[Term]
+    target: int
+
+
+_Exits = dict[int, list[str]]
+"""The other states that one state leads to, each with its conditions."""
+
+
+def machines(
+    functions: Functions | None, module: Module, clocks_and_resets: set[str]
+) -> list[Machine]:
     """The block's own FSMs. Failing those, its flip-flops as one machine, if they are few."""
-    resets = {net for name, net in module.ports.items() if name in timing}
-    found = [
-        _of_statements(net, item.body, resets)
-        for item in module.logic
-        if isinstance(item, tree.Process) and item.clock
-        for net in module.nets
-        if net.states and net.name.endswith("state") and net in tree.nets_set(item.body)
-    ]
-    small = (
-        functions
-        and 0 < len(functions.state) <= MAX_FLIP_FLOPS
-        and len(functions.inputs) <= MAX_INPUTS
-    )
-    return found or ([_of_gates(functions)] if functions and small else [])
+    resets = {net for name, net in module.ports.items() if name in clocks_and_resets}
+    found = []
+    for item in module.logic:
+        if isinstance(item, tree.Process) and item.clock:
+            for net in module.nets:
+                is_fsm_state = net.states and net.name.endswith("state")
+                if is_fsm_state and net in tree.nets_set(item.body):
+                    found.append(_from_statements(net, item.body, resets))
+    if not found and functions and _is_small_machine(functions):
+        found.append(_from_gates(functions))
+    return found
 
 
-def _conditions(where: int, names: list[tuple[str, str]]) -> list[str]:
-    """``names`` spells each variable true and false."""
-    spelled = {str(n): pair for n, pair in enumerate(names)}
-    return [
-        " and ".join(spelled[n][not true] for n, true in literals(cube, list(spelled))) or "always"
-        for cube in minimal(where, len(names))
-    ]
+def _is_small_machine(functions: Functions) -> bool:
+    return 0 < len(functions.state) <= MAX_FLIP_FLOPS and len(functions.inputs) <= MAX_INPUTS
 
 
-def _of_gates(functions: Functions) -> Machine:
-    state, inputs = functions.state, functions.inputs
-    columns = functions.tables(functions.next_state, [*state, *inputs])
-    names = [(bit.name, f"not {bit.name}") for bit in inputs]
+def _explore(
+    first: int, exits_of: Callable[[int], _Exits], label: Callable[[int], str]
+) -> tuple[list[str], list[Transition]]:
+    """Every state that can be reached, breadth first, and the transitions between them."""
+    reached = [first]
+    transitions = []
+    for source in reached:  # which grows as it is read
+        for target, conditions in exits_of(source).items():
+            transitions.append(Transition(label(source), label(target), conditions))
+            if target not in reached:
+                reached.append(target)
+    return [label(state) for state in reached], transitions
 
-    def label(value: int) -> str:
-        return ", ".join(
-            f"{bit.name} = {value >> len(state) - 1 - n & 1}" for n, bit in enumerate(state)
-        )
 
-    reached, transitions = [int("".join(str(bit.node.detail) for bit in state), 2)], []
-    for now in reached:  # which grows as it is read
-        for then in range(1 << len(state)):
+def _conditions(function: int, wordings: list[_Wording]) -> list[str]:
+    """The terms of the function's minimal sum of products, in words."""
+    count = len(wordings)
+    conditions = []
+    for cube in minimal(function, count):
+        words = [
+            wording.high if level == "1" else wording.low
+            for wording, level in zip(wordings, cube.pattern(count), strict=True)
+            if level != "-"
+        ]
+        conditions.append(" and ".join(words) or "always")
+    return conditions
+
+
+def _from_gates(functions: Functions) -> Machine:
+    """A state's number is the values of the flip-flops, the first of them most significant."""
+    flip_flops = functions.state
+    inputs = functions.inputs
+    next_values = functions.tables(functions.next_state, flip_flops + inputs)
+    wordings = [_Wording(bit.name, f"not {bit.name}") for bit in inputs]
+
+    def label(state: int) -> str:
+        levels = zip(flip_flops, binary(state, len(flip_flops)), strict=True)
+        return ", ".join(f"{bit.name} = {level}" for bit, level in levels)
+
+    def exits_of(source: int) -> _Exits:
+        # The rows of the truth tables for this state are functions of the inputs alone.
+        from_here = [table >> (source << len(inputs)) for table in next_values]
+        exits = {}
+        for target in range(1 << len(flip_flops)):
             where = everything(len(inputs))
-            for n, column in enumerate(columns):
-                part = column >> (now << len(inputs))
-                where &= part if then >> len(state) - 1 - n & 1 else ~part
-            if where and then != now:
-                reached += [then] * (then not in reached)
-                transitions.append((label(now), label(then), _conditions(where, names)))
-    return Machine("state", list(map(label, reached)), transitions)
+            for is_set, level in zip(from_here, binary(target, len(flip_flops)), strict=True):
+                where &= is_set if level == "1" else ~is_set
+            if where and target != source:
+                exits[target] = _conditions(where, wordings)
+        return exits
+
+    after_reset = int("".join(str(bit.node.detail) for bit in flip_flops), 2)
+    states, transitions = _explore(after_reset, exits_of, label)
+    return Machine("state", states, transitions)
 
 
-def _of_statements(net: Net, body: list[Statement], resets: set[Net]) -> Machine:
-    """Each test in the source is one variable, so that conditions are in the source's words."""
-    reached, transitions = [net.init], []
+def _from_statements(net: Net, body: list[Statement], resets: set[Net]) -> Machine:
+    names = net.source.states if net.source else {}
 
-    def label(value: int) -> str:
-        return net.source.states.get(value, str(value)) if net.source else str(value)
+    def label(state: int) -> str:
+        return names.get(state, str(state))
 
-    for now in reached:
-        paths = list(_paths(body, net, now, []))
-        atoms = list(
-            dict.fromkeys(
-                a for tests, _ in paths for t in tests for a in _atoms(t) if a.net not in resets
-            )
-        )
-        if (count := len(atoms)) > MAX_VARIABLES:
-            raise TooLarge
-        values = {atom: variable(count - 1 - n, count) for n, atom in enumerate(atoms)}
-        goes: dict[int, int] = defaultdict(int)
-        for tests, then in paths:  # a later assignment wins
-            where = everything(count)
-            for test in tests:
-                where &= _value(test, values)
-            goes = defaultdict(int, {state: cases & ~where for state, cases in goes.items()})
-            goes[then] |= where
-        names = [(_words(atom), _words(invert(atom))) for atom in atoms]
-        for then, where in goes.items():
-            if where and then != now:
-                reached += [then] * (then not in reached)
-                with suppress(TooLarge):
-                    transitions.append((label(now), label(then), _conditions(where, names)))
-                    continue
-                transitions.append((label(now), label(then), ["see the source"]))
+    def exits_of(source: int) -> _Exits:
+        return _exits(source, list(_assignments(body, net, source, [])), resets)
+
+    _, transitions = _explore(net.init, exits_of, label)
     return Machine(net.name, _in_sequence(label(net.init), transitions), transitions)
 
 
-def _in_sequence(first: str, transitions: list[tuple[str, str, list[str]]]) -> list[str]:
+def _exits(source: int, assignments: list[_Assignment], resets: set[Net]) -> _Exits:
+    atoms: list[Term] = []
+    for assignment in assignments:
+        for test in assignment.tests:
+            atoms += (atom for atom in _atoms(test) if atom.net not in resets)
+    atoms = list(dict.fromkeys(atoms))
+    if len(atoms) > MAX_VARIABLES:
+        raise TooLarge
+
+    wordings = [_Wording(_in_words(atom), _in_words(invert(atom))) for atom in atoms]
+    exits = {}
+    for target, where in _targets(assignments, atoms).items():
+        if where and target != source:
+            try:
+                exits[target] = _conditions(where, wordings)
+            except TooLarge:
+                exits[target] = ["see the source"]
+    return exits
+
+
+def _targets(assignments: list[_Assignment], atoms: list[Term]) -> dict[int, int]:
+    """Each state that is assigned, with the function of the atoms that says when it is next."""
+    variables = dict(zip(atoms, variables_of(len(atoms)), strict=True))
+    targets: dict[int, int] = {}
+    for tests, target in assignments:
+        runs = everything(len(atoms))
+        for test in tests:
+            runs &= _function_of(test, variables)
+        for earlier in targets:  # a later assignment wins
+            targets[earlier] &= ~runs
+        targets[target] = targets.get(target, 0) | runs
+    return targets
+
+
+def _in_sequence(first: str, transitions: list[Transition]) -> list[str]:
     """Depth first, along the rarest ways, so that most arrows go straight to the next state."""
-    arrivals = [then for _, then, _ in transitions]
+    arrivals = Counter(transition.target for transition in transitions)
     order: list[str] = []
 
     def visit(state: str) -> None:
-        if state not in order:
-            order.append(state)
-            for then in sorted((b for a, b, _ in transitions if a == state), key=arrivals.count):
-                visit(then)
+        if state in order:
+            return
+        order.append(state)
+        targets = [transition.target for transition in transitions if transition.source == state]
+        for target in sorted(targets, key=lambda target: arrivals[target]):
+            visit(target)
 
     visit(first)
     return order
 
 
-def _paths(
-    body: list[Statement], net: Net, now: int, tests: list[Term]
-) -> Iterator[tuple[list[Term], int]]:
-    """Each assignment to the state that can run in state ``now``, with the tests on its way."""
+def _assignments(
+    body: list[Statement], net: Net, state: int, tests: list[Term]
+) -> Iterator[_Assignment]:
+    """Each assignment to ``net`` that can run in this state. ``tests`` guard the whole body."""
     for statement in body:
         if isinstance(statement, tree.Set):
             if statement.target == tree.whole(net) and statement.value.op == "number":
-                yield tests, statement.value.value
+                yield _Assignment(tests, statement.value.value)
             continue
-        arms: list[tuple[Term | None, list[Statement]]]
-        if isinstance(statement, tree.If):
-            arms = statement.branches
-        elif statement.test == tree.whole(net):
-            arms = [
-                next(
-                    (None, s)
-                    for keys, s in statement.cases
-                    if not keys or now in [k.value for k in keys]
-                )
-            ]
+        on_the_way = tests
+        for test, branch in _branches(statement, net, state):
+            if test is None:
+                yield from _assignments(branch, net, state, on_the_way)
+            else:
+                yield from _assignments(branch, net, state, [*on_the_way, test])
+                on_the_way = [*on_the_way, Term("~", 1, (test,))]
+
+
+def _branches(
+    statement: tree.If | tree.Case, net: Net, state: int
+) -> list[tuple[Term | None, list[Statement]]]:
+    """The statement as the branches of an ``If``. A ``Case`` on the state has just the one."""
+    if isinstance(statement, tree.If):
+        return statement.branches
+    if statement.test == tree.whole(net):
+        for numbers, branch in statement.cases:
+            if not numbers or any(number.value == state for number in numbers):
+                return [(None, branch)]
+    branches: list[tuple[Term | None, list[Statement]]] = []
+    for numbers, branch in statement.cases:
+        if numbers:
+            matches = [compare("==", statement.test, number) for number in numbers]
+            branches.append((chain("|", matches), branch))
         else:
-            arms = [
-                (chain("|", (compare("==", statement.test, k) for k in keys)) if keys else None, s)
-                for keys, s in statement.cases
-            ]
-        passed = list(tests)
-        for test, steps in arms:
-            yield from _paths(steps, net, now, [*passed, test] if test else list(passed))
-            passed += [Term("~", 1, (test,))] if test else []
+            branches.append((None, branch))
+    return branches
 
 
 def _is_logic(term: Term) -> bool:
@@ -160,22 +246,29 @@ def _is_logic(term: Term) -> bool:
 
 
 def _atoms(term: Term) -> list[Term]:
+    """What a test combines with and, or and not. The atom of ``a != b`` is ``a == b``."""
     if term.op == "!=":
         return [invert(term)]
-    return [atom for arg in term.args for atom in _atoms(arg)] if _is_logic(term) else [term]
-
-
-def _value(term: Term, values: dict[Term, int]) -> int:
     if not _is_logic(term):
-        return values.get(term, 0)  # a reset is low
-    if term.op in ("~", "!="):
-        return ~_value(term.args[0] if term.op == "~" else invert(term), values)
-    result = -(term.op == "&")
-    for value in (_value(arg, values) for arg in term.args):
-        result = result & value if term.op == "&" else result | value
-    return result
+        return [term]
+    return [atom for arg in term.args for atom in _atoms(arg)]
 
 
-def _words(term: Term) -> str:
+def _function_of(term: Term, variables: dict[Term, int]) -> int:
+    """The test's truth table. It may have ones above its last minterm, for the caller to mask."""
+    if not _is_logic(term):
+        return variables.get(term, 0)  # a reset is no variable: it is low
+    if term.op == "!=":
+        return ~_function_of(invert(term), variables)
+    function, *others = (_function_of(arg, variables) for arg in term.args)
+    if term.op == "~":
+        return ~function
+    for other in others:
+        function = function & other if term.op == "&" else function | other
+    return function
+
+
+def _in_words(term: Term) -> str:
+    """Verilog's ``n == 3'd7`` becomes ``n = 7``, and ``!a`` becomes ``not a``."""
     text = re.sub(r"\d+'d", "", verilog.text(term, logical=True)).replace("==", "=")
     return re.sub(r"^!", "not ", text)

@@ -1,161 +1,323 @@
-"""The symbols of gates, flip-flops, blocks and ports: how large each is, and how it is drawn."""
+"""The symbols of gates, flip-flops, blocks and ports: how large each is, and how it is drawn.
+
+Lengths are in pixels.
+"""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from .drawing import FAINT, INK, PAPER, TINT, Drawing, width_of
-from .placing import GRID, Box
+from .drawing import (
+    BOLD_WIDTH,
+    CLOSE,
+    FAINT,
+    PAPER,
+    SMALL,
+    TINT,
+    Drawing,
+    curve_to,
+    line_to,
+    move_to,
+    width_of,
+)
+from .placing import Box, Terminal
+from .routing import GRID
 
-IEC = {"and": "&", "or": "≥1", "xor": "=1", "not": "1"}
-BUBBLE = 4
+IEC_MARKS = {"and": "&", "or": "≥1", "xor": "=1", "not": "1"}
+"""The kinds of gate, each with what is written in its IEC symbol."""
+
+GATE_WIDTH = 60
+"""With its leads."""
+BODY_WIDTH = 42
+IEC_BODY_WIDTH = 36
+BUBBLE_RADIUS = 4
+PORT_RADIUS = 3
+PIN_PITCH = 2 * GRID
+MUX_PIN_OFFSETS = 10, 30, 50
+FLIP_FLOP_HEIGHT = 60
+FLIP_FLOP_PIN_OFFSET = 20
+
+
+class Pin(NamedTuple):
+    wire: Hashable
+    label: str = ""
 
 
 @dataclass
-class Part:
-    """``kind`` is a gate, ``mux``, ``flip-flop``, ``block``, ``join``, ``in`` or ``out``."""
+class Symbol:
+    """One element of a schematic, before it has a size or a place."""
 
     kind: str
-    inputs: list[tuple[Hashable, str]] = field(default_factory=list)
-    """Each pin's wire and label."""
-    outputs: list[tuple[Hashable, str]] = field(default_factory=list)
+    """A gate of ``IEC_MARKS``, ``mux``, ``flip-flop``, ``block``, the port ``in`` or ``out``, or a
+    ``join``, which gathers wires into a bus."""
+    inputs: list[Pin] = field(default_factory=list)
+    outputs: list[Pin] = field(default_factory=list)
     caption: str = ""
     inverted: bool = False
+    """Whether its output has a bubble."""
     tag: str = ""
+    """An instance of another block has one, so that a page can open it."""
+
+    @property
+    def is_port(self) -> bool:
+        return self.kind in ("in", "out")
+
+    @property
+    def is_block(self) -> bool:
+        """Whether it is drawn as a rectangle with labelled pins."""
+        return self.kind in ("block", "join")
 
 
-def box_for(part: Part) -> Box:
-    count, caption = len(part.inputs), width_of(part.caption, 11)
-    if part.kind in ("in", "out"):
-        pins = [(wire, 0) for wire, _ in part.inputs], [(wire, 0) for wire, _ in part.outputs]
-        return Box(width_of(part.caption) + 14, 0, *pins, part, last=part.kind == "out")
-    if part.kind in ("block", "join"):
-        widest = [
-            max((width_of(name, 11) for _, name in pins), default=0)
-            for pins in (part.inputs, part.outputs)
-        ]
-        width = max(sum(widest) + 30, 1.1 * width_of(part.caption) + 16)
-        top, rows = 4 * GRID if part.caption else GRID, max(count, len(part.outputs))
-        inputs, outputs = (
-            [(wire, top + 2 * GRID * n) for n, (wire, _) in enumerate(pins)]
-            for pins in (part.inputs, part.outputs)
-        )
-        return Box(
-            width, top + 2 * GRID * rows - GRID * (part.kind == "join"), inputs, outputs, part
-        )
+def input_port(wire: Hashable, caption: str) -> Symbol:
+    return Symbol("in", outputs=[Pin(wire)], caption=caption)
 
-    # Pins are two steps apart, or one on a gate with many.
-    offsets = {1: [20], 2: [10, 30], 3: [10, 30, 50] if part.kind == "mux" else [10, 20, 30]}.get(
-        count
-    )
-    offsets = offsets or [
-        GRID * n for n in range(1, count + 2 - count % 2) if count % 2 or n != count // 2 + 1
-    ]
-    height = 60 if part.kind == "flip-flop" else offsets[-1] + offsets[0]
-    middle = 20 if part.kind == "flip-flop" else height // 2
-    inputs = [(wire, offset) for (wire, _), offset in zip(part.inputs, offsets, strict=True)]
-    above = 2 * GRID * bool(part.caption)
+
+def output_port(wire: Hashable, caption: str) -> Symbol:
+    return Symbol("out", inputs=[Pin(wire)], caption=caption)
+
+
+def box_for(symbol: Symbol) -> Box:
+    """The room that the symbol takes, and the heights of its pins."""
+    if symbol.is_port:
+        return _port_box(symbol)
+    if symbol.is_block:
+        return _block_box(symbol)
+    return _gate_box(symbol)
+
+
+def _port_box(symbol: Symbol) -> Box:
     return Box(
-        max(60, caption),
-        height,
-        inputs,
-        [(part.outputs[0][0], middle)],
-        part,
-        above,
-        breaks_loops=part.kind == "flip-flop",
-        commutes=part.kind in IEC,
+        width=width_of(symbol.caption) + 14,
+        height=0,
+        inputs=[Terminal(pin.wire, 0) for pin in symbol.inputs],
+        outputs=[Terminal(pin.wire, 0) for pin in symbol.outputs],
+        subject=symbol,
+        is_output_port=symbol.kind == "out",
     )
+
+
+def _block_box(symbol: Symbol) -> Box:
+    first_pin = 4 * GRID if symbol.caption else GRID
+
+    def widest(pins: list[Pin]) -> float:
+        return max((width_of(pin.label, SMALL) for pin in pins), default=0)
+
+    def terminals(pins: list[Pin]) -> list[Terminal]:
+        return [Terminal(pin.wire, first_pin + PIN_PITCH * row) for row, pin in enumerate(pins)]
+
+    for_labels = widest(symbol.inputs) + widest(symbol.outputs) + 30
+    for_caption = BOLD_WIDTH * width_of(symbol.caption) + 16
+    height = first_pin + PIN_PITCH * max(len(symbol.inputs), len(symbol.outputs))
+    if symbol.kind == "join":
+        height -= GRID
+    return Box(
+        width=max(for_labels, for_caption),
+        height=height,
+        inputs=terminals(symbol.inputs),
+        outputs=terminals(symbol.outputs),
+        subject=symbol,
+    )
+
+
+def _gate_box(symbol: Symbol) -> Box:
+    offsets = _input_offsets(symbol)
+    if symbol.kind == "flip-flop":
+        height = FLIP_FLOP_HEIGHT
+        output_offset = FLIP_FLOP_PIN_OFFSET
+    else:
+        height = offsets[-1] + offsets[0]  # as much room below the pins as above
+        output_offset = height // 2
+    (output,) = symbol.outputs
+    return Box(
+        width=max(GATE_WIDTH, width_of(symbol.caption, SMALL)),
+        height=height,
+        inputs=[Terminal(pin.wire, y) for pin, y in zip(symbol.inputs, offsets, strict=True)],
+        outputs=[Terminal(output.wire, output_offset)],
+        subject=symbol,
+        headroom=2 * GRID if symbol.caption else 0,
+        breaks_loops=symbol.kind == "flip-flop",
+        commutes=symbol.kind in IEC_MARKS,
+    )
+
+
+def _input_offsets(symbol: Symbol) -> list[int]:
+    """A gate's pins are one step apart. An even number skip the middle, where the output is."""
+    count = len(symbol.inputs)
+    if symbol.kind == "mux":
+        return list(MUX_PIN_OFFSETS)
+    if count == 1:
+        return [2 * GRID]
+    if count % 2 == 1:
+        steps = list(range(1, count + 1))
+    else:
+        steps = list(range(1, count + 2))
+        del steps[count // 2]
+    return [GRID * step for step in steps]
 
 
 def draw(drawing: Drawing, box: Box, iec: bool, tags: dict[Hashable, str]) -> None:
-    part: Part = box.subject
-    x, y, right = box.x, box.y, box.x + box.width
-    if part.kind in ("in", "out"):
-        drawing.circle(right - 3 if part.kind == "in" else x + 3, y, 3, fill=PAPER)
-        drawing.text(
-            right - 11 if part.kind == "in" else x + 11,
-            y,
-            part.caption,
-            "end" if part.kind == "in" else "start",
-        )
-        return
-    if part.kind in ("block", "join"):
-        drawing.box(x, y, box.width, box.height, 3, fill=TINT if part.tag else PAPER, tag=part.tag)
-        drawing.text(x + box.width / 2, y + 15, part.caption, "middle", bold=bool(part.tag))
-        for (_, name), (_, offset) in zip(part.inputs, box.inputs, strict=True):
-            drawing.text(x + 5, y + offset, name, size=11)
-        for (_, name), (_, offset) in zip(part.outputs, box.outputs, strict=True):
-            drawing.text(right - 5, y + offset, name, "end", size=11)
-        return
+    """Draws the symbol in a box that has been placed. A gate's leads get their wires' ``tags``."""
+    symbol: Symbol = box.subject
+    if symbol.is_port:
+        _draw_port(drawing, symbol, box)
+    elif symbol.is_block:
+        _draw_block(drawing, symbol, box)
+    else:
+        _draw_gate(drawing, symbol, box, iec, tags)
 
+
+def _draw_port(drawing: Drawing, symbol: Symbol, box: Box) -> None:
+    if symbol.kind == "in":
+        right = box.x + box.width
+        drawing.circle(right - PORT_RADIUS, box.y, PORT_RADIUS, fill=PAPER)
+        drawing.text(right - 11, box.y, symbol.caption, "end")
+    else:
+        drawing.circle(box.x + PORT_RADIUS, box.y, PORT_RADIUS, fill=PAPER)
+        drawing.text(box.x + 11, box.y, symbol.caption)
+
+
+def _draw_block(drawing: Drawing, symbol: Symbol, box: Box) -> None:
+    is_instance = bool(symbol.tag)
+    fill = TINT if is_instance else PAPER
+    drawing.box(box.x, box.y, box.width, box.height, radius=3, fill=fill, tag=symbol.tag)
+    drawing.text(box.x + box.width / 2, box.y + 15, symbol.caption, "middle", bold=is_instance)
+    for pin, terminal in zip(symbol.inputs, box.inputs, strict=True):
+        drawing.text(box.x + 5, box.y + terminal.offset, pin.label, size=SMALL)
+    for pin, terminal in zip(symbol.outputs, box.outputs, strict=True):
+        drawing.text(box.x + box.width - 5, box.y + terminal.offset, pin.label, "end", size=SMALL)
+
+
+def _draw_gate(
+    drawing: Drawing, symbol: Symbol, box: Box, iec: bool, tags: dict[Hashable, str]
+) -> None:
     # The leads go in first, and the body covers their ends.
     for wire, offset in box.inputs:
-        drawing.line((x, y + offset), (x + 24, y + offset), tag=tags.get(wire, ""))
-    wire, offset = box.outputs[0]
-    drawing.line((x + 30, y + offset), (right, y + offset), tag=tags.get(wire, ""))
-    drawing.text(x, y - 10, part.caption, size=11, colour=FAINT)
-    tip = _body(drawing, part, x + 6, y, box.height, iec)
-    if part.inverted:
-        drawing.circle(tip + BUBBLE, y + offset, BUBBLE, fill=PAPER)
+        y = box.y + offset
+        drawing.line((box.x, y), (box.x + 24, y), tag=tags.get(wire, ""))
+    (output,) = box.outputs
+    y = box.y + output.offset
+    drawing.line((box.x + 30, y), (box.x + box.width, y), tag=tags.get(output.wire, ""))
+
+    drawing.text(box.x, box.y - 10, symbol.caption, size=SMALL, colour=FAINT)
+    tip = _Body(drawing, box.x + 6, box.y, box.height).draw(symbol.kind, iec)
+    if symbol.inverted:
+        drawing.circle(tip + BUBBLE_RADIUS, y, BUBBLE_RADIUS, fill=PAPER)
 
 
-def _body(drawing: Drawing, part: Part, x: float, y: float, height: float, iec: bool) -> float:
-    """Gives where its output leaves it."""
-    low, middle, right = y + height, y + height / 2, x + 42
-    if part.kind == "flip-flop":
-        drawing.box(x, y, 42, height, fill=PAPER)
-        drawing.text(x + 4, y + 20, "1D" if iec else "D", size=11)
-        drawing.text(right - 4, y + 20, "" if iec else "Q", "end", size=11)
-        drawing.line((x, y + 38), (x + 8, y + 44), (x, y + 50))
-        drawing.text(x + 11, y + 44, "C1" if iec else "", size=11)
-    elif part.kind == "mux":
-        if iec:
-            drawing.box(x, y, 42, height, fill=PAPER)
+class _Body:
+    """Draws the shape of a gate, multiplexer or flip-flop, without its leads or bubble."""
+
+    def __init__(self, drawing: Drawing, left: float, top: float, height: float) -> None:
+        self.drawing = drawing
+        self.height = height
+        self.left = left
+        self.right = left + BODY_WIDTH
+        self.top = top
+        self.middle = top + height / 2
+        self.bottom = top + height
+
+    def draw(self, kind: str, iec: bool) -> float:
+        """Gives the x at which the output leaves the body."""
+        if kind == "flip-flop":
+            self._flip_flop(iec)
+        elif kind == "mux":
+            self._mux(iec)
+        elif iec:
+            return self._iec_gate(kind)
+        elif kind == "not":
+            return self._triangle()
+        elif kind == "and":
+            self._and()
+        elif kind == "xor":
+            self._xor()
         else:
-            drawing.line(
-                (x, y - 4), (right, y + 12), (right, low - 12), (x, low + 4), (x, y - 4), fill=PAPER
+            self._or(self.left)
+        return self.right
+
+    def _flip_flop(self, iec: bool) -> None:
+        pins = self.top + FLIP_FLOP_PIN_OFFSET
+        clock = self.top + 44
+        self.drawing.box(self.left, self.top, BODY_WIDTH, self.height, fill=PAPER)
+        self.drawing.line((self.left, clock - 6), (self.left + 8, clock), (self.left, clock + 6))
+        if iec:
+            self.drawing.text(self.left + 4, pins, "1D", size=SMALL)
+            self.drawing.text(self.left + 11, clock, "C1", size=SMALL)
+        else:
+            self.drawing.text(self.left + 4, pins, "D", size=SMALL)
+            self.drawing.text(self.right - 4, pins, "Q", "end", size=SMALL)
+
+    def _mux(self, iec: bool) -> None:
+        if iec:
+            self.drawing.box(self.left, self.top, BODY_WIDTH, self.height, fill=PAPER)
+        else:
+            self.drawing.line(
+                (self.left, self.top - 4),
+                (self.right, self.top + 12),
+                (self.right, self.bottom - 12),
+                (self.left, self.bottom + 4),
+                (self.left, self.top - 4),
+                fill=PAPER,
             )
-        for offset, name in zip((10, 30, 50), "01G" if iec else "01S", strict=True):
-            drawing.text(x + 4, y + offset, name, size=10)
-        drawing.text(right - 3, middle, "MUX", "end", size=8)
-    elif iec:
-        short = 8 * (part.kind == "not")
-        drawing.box(x, y + short, 36, height - 2 * short, fill=PAPER)
-        drawing.text(x + 18, y + short + 11, IEC[part.kind], "middle")
-        return x + 36
-    elif part.kind == "not":
-        drawing.line(
-            (x + 6, middle - 12),
-            (x + 30, middle),
-            (x + 6, middle + 12),
-            (x + 6, middle - 12),
+        select = "G" if iec else "S"
+        for offset, name in zip(MUX_PIN_OFFSETS, ("0", "1", select), strict=True):
+            self.drawing.text(self.left + 4, self.top + offset, name, size=10)
+        self.drawing.text(self.right - 3, self.middle, "MUX", "end", size=8)
+
+    def _iec_gate(self, kind: str) -> float:
+        inset = 8 if kind == "not" else 0
+        top = self.top + inset
+        self.drawing.box(self.left, top, IEC_BODY_WIDTH, self.height - 2 * inset, fill=PAPER)
+        self.drawing.text(self.left + IEC_BODY_WIDTH / 2, top + 11, IEC_MARKS[kind], "middle")
+        return self.left + IEC_BODY_WIDTH
+
+    def _triangle(self) -> float:
+        tip = self.left + 30
+        upper = self.left + 6, self.middle - 12
+        lower = self.left + 6, self.middle + 12
+        self.drawing.line(upper, (tip, self.middle), lower, upper, fill=PAPER)
+        return tip
+
+    def _and(self) -> None:
+        shoulder = self.left + 22
+        control = self.left + 33
+        bend = 0.55 * self.height / 2
+        tip = self.right, self.middle
+        self.drawing.path(
+            move_to(self.left, self.top),
+            line_to(shoulder, self.top),
+            curve_to((control, self.top), (self.right, self.middle - bend), tip),
+            curve_to(
+                (self.right, self.middle + bend), (control, self.bottom), (shoulder, self.bottom)
+            ),
+            line_to(self.left, self.bottom),
+            CLOSE,
             fill=PAPER,
         )
-        return x + 30
-    elif part.kind == "and":
-        bend = 0.55 * height / 2
-        drawing.path(
-            f"M {x:g} {y:g} L {x + 22:g} {y:g} C {x + 33:g} {y:g} {right:g} "
-            f"{middle - bend:g} {right:g} {middle:g} "
-            f"C {right:g} {middle + bend:g} {x + 33:g} {low:g} {x + 22:g} {low:g} L {x:g} "
-            f"{low:g} Z",
+
+    def _or(self, back: float) -> None:
+        shoulder = self.left + 22
+        control = self.left + 33
+        eighth = self.height / 8
+        third = self.height / 3
+        hollow = back + 10
+        self.drawing.path(
+            move_to(back, self.top),
+            curve_to((shoulder, self.top), (control, self.top + eighth), (self.right, self.middle)),
+            curve_to((control, self.bottom - eighth), (shoulder, self.bottom), (back, self.bottom)),
+            curve_to((hollow, self.bottom - third), (hollow, self.top + third), (back, self.top)),
+            CLOSE,
             fill=PAPER,
         )
-    else:
-        back = x + 4 * (part.kind == "xor")
-        thirds = y + height / 3, low - height / 3
-        drawing.path(
-            f"M {back:g} {y:g} C {x + 22:g} {y:g} {x + 33:g} {y + height / 8:g} {right:g} "
-            f"{middle:g} "
-            f"C {x + 33:g} {low - height / 8:g} {x + 22:g} {low:g} {back:g} {low:g} "
-            f"C {back + 10:g} {thirds[1]:g} {back + 10:g} {thirds[0]:g} {back:g} {y:g} Z",
-            fill=PAPER,
+
+    def _xor(self) -> None:
+        """An OR gate with a second curve behind it."""
+        self._or(self.left + 4)
+        back = self.left - 2
+        hollow = self.left + 8
+        third = self.height / 3
+        self.drawing.path(
+            move_to(back, self.top),
+            curve_to(
+                (hollow, self.top + third), (hollow, self.bottom - third), (back, self.bottom)
+            ),
         )
-        if part.kind == "xor":
-            drawing.path(
-                (
-                    f"M {x - 2:g} {y:g} C {x + 8:g} {thirds[0]:g} {x + 8:g} {thirds[1]:g} "
-                    f"{x - 2:g} {low:g}"
-                ),
-                stroke=INK,
-            )
-    return right

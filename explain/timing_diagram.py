@@ -1,227 +1,166 @@
-"""Waves as a figure, and as text. A long one goes on in further strips, like lines of music."""
+"""Waves as a figure. A long one goes on in further strips, each with its own times above it."""
 
-import math
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from .drawing import COLOURS, FAINT, PAPER, TINT, Drawing, width_of
+from .drawing import BLUE, FAINT, PAPER, RED, SMALL, TINT, Drawing, Point, width_of
 from .report import Figure
-from .waves import Axis, Wave, time_text
+from .strips import Strip, cut_into_strips, note_on_the_rest
+from .timing_text import timing_text
+from .waves import FRAMING_ERROR, Axis, Span, Wave
 
-WIDTH, ROW, HIGH, MAX_STRIPS = 900, 32, 18, 6
-MIN_PIXELS, MIN_COLUMNS = 4.5, 1
-"""For one step of the axis."""
-Span = tuple[float, float, str]
+# In pixels.
+WIDTH = 900
+MIN_STEP = 4.5
+"""The least length of one step of the axis."""
+TICKS_APART = 100
+TIMES_HEIGHT = 20
+FRAMES_HEIGHT = 20
+ROW_HEIGHT = 32
+WAVE_HEIGHT = 18
+STRIP_GAP = 26
+FOLD_CLEARANCE = 16
+"""How far from the start of a fold a bus's value may be written again."""
+MIN_BIT_LENGTH = 1.5
+MIN_BUS_LENGTH = 3
+"""Values shorter than these two are too close to draw apart, if many come in a row."""
 
+MAX_SHORT_VALUES = 3
+"""A longer run of such values is drawn as one grey band."""
 
-def _spans(wave: Wave, axis: Axis, scale: float, low: float, high: float) -> list[Span]:
-    """Each value's extent within a strip, which starts at 0."""
-    edges = [axis.position(time) * scale for time, _ in wave.changes] + [axis.length * scale]
-    return [
-        (max(a, low) - low, min(b, high) - low, value)
-        for (a, b), (_, value) in zip(pairwise(edges), wave.changes, strict=True)
-        if b > low and a < high
-    ]
-
-
-def _frames(wave: Wave, axis: Axis, scale: float, low: float, high: float) -> list[Span]:
-    spans = (
-        (axis.position(a) * scale, axis.position(b) * scale, text) for a, b, text in wave.frames
-    )
-    return [
-        (max(a, low) - low, min(b, high) - low, text)
-        for a, b, text in spans
-        if b > low + 0.6 and a < high - 0.6
-    ]
-
-
-def _strips(
-    waves: list[Wave], axis: Axis, width: float, least: float
-) -> tuple[float, list[tuple[float, float]]]:
-    """The scale, and each strip's extent. A strip does not end inside a byte or a fold."""
-    scale = max(least, width / axis.length)
-    whole = [
-        (axis.position(a) * scale, axis.position(b) * scale) for w in waves for a, b, _ in w.frames
-    ]
-    whole += ((fold * scale, (fold + axis.FOLD) * scale) for fold in axis.folds)
-    strips, low = [], 0.0
-    while low < axis.length * scale - 0.01 and len(strips) < MAX_STRIPS:
-        high = min(low + width + 0.001, axis.length * scale)
-        high = min([high, *(a for a, b in whole if low + width / 2 < a < high < b - 0.01)])
-        strips.append((low, low := high))
-    return scale, strips
-
-
-def _ticks(
-    axis: Axis, scale: float, low: float, high: float, apart: float
-) -> Iterator[tuple[float, str]]:
-    """Round times, no closer together than ``apart``."""
-    least = apart / scale * axis.step
-    power = 10 ** math.floor(math.log10(least))
-    every = next(power * n for n in (1, 2, 5, 10) if power * n >= least)
-    last = -math.inf
-    for begin, end, _ in axis.stretches:
-        begin, end = max(begin, axis.time(low / scale)), min(end, axis.time(high / scale))
-        round_times = [
-            n * every
-            for n in range(math.ceil(begin / every - 1e-9), math.floor(end / every + 1e-9) + 1)
-        ]
-        for time in round_times or [begin] * (begin < end):
-            if (x := axis.position(min(time, end)) * scale - low) >= last + apart * 0.99 and x >= 0:
-                yield (last := x), time_text(time, every if round_times else axis.step)
-
-
-def _left_out(axis: Axis, scale: float, strips: list[tuple[float, float]]) -> str:
-    if (reached := strips[-1][1] / scale) > axis.length - 0.01:
-        return ""
-    return f"It goes on after {time_text(axis.time(reached), axis.step)}: use --start to see more."
+GRID_COLOUR = "#dddddd"
+CROWDED_FILL = "#c8c8c8"
+UNKNOWN_FILL = "#f6d5c0"
 
 
 def timing_diagram(waves: list[Wave], axis: Axis, columns: int = 100) -> Figure:
-    drawing, y = Drawing(), 0.0
-    scale, strips = _strips(waves, axis, WIDTH, MIN_PIXELS)
-    for low, high in strips:
-        rows = [(wave, _frames(wave, axis, scale, low, high)) for wave in waves]
-        top, bottom = y + 10, y + 16 + sum(ROW + 20 * bool(frames) for _, frames in rows)
-        for x, text in _ticks(axis, scale, low, high, 100):
-            drawing.line((x, top), (x, bottom), stroke="#dddddd", width=0.8)
-            drawing.text(x, y, text, "middle", size=10, colour=FAINT)
-        y += 20
-        for wave, frames in rows:
-            for a, b, text in frames:
-                colour = COLOURS[text == "error"]
-                drawing.box(
-                    a + 1,
-                    y,
-                    max(1, b - a - 2),
-                    15,
-                    min(4, (b - a) / 3),
-                    stroke=colour,
-                    fill=PAPER,
-                    width=1,
-                )
-                drawing.text(
-                    (a + b) / 2,
-                    y + 7.5,
-                    text * (width_of(text, 11) < b - a),
-                    "middle",
-                    size=11,
-                    colour=colour,
-                )
-            y += 20 * bool(frames)
-            drawing.text(-14, y + HIGH / 2, wave.name, "end")
-            _draw_wave(
-                drawing,
-                wave,
-                _spans(wave, axis, scale, low, high),
-                y,
-                [f * scale - low for f in axis.folds],
-            )
-            y += ROW
-        for fold in axis.folds:
-            if low <= (x := (fold + axis.FOLD / 2) * scale) < high:
-                _draw_fold(drawing, x - low, top + 4, bottom)
-        y += 26
-    drawing.text(0, y - 6, _left_out(axis, scale, strips), size=11, colour=FAINT)
-    return Figure("timing", drawing, _as_text(waves, axis, columns))
+    """The waves as a drawing, and as text for a terminal that is ``columns`` wide."""
+    drawing = Drawing()
+    strips = cut_into_strips(waves, axis, WIDTH, MIN_STEP)
+    y = 0.0
+    for strip in strips:
+        y = _draw_strip(drawing, strip, waves, y) + STRIP_GAP
+    drawing.text(0, y - 6, note_on_the_rest(strips), size=SMALL, colour=FAINT)
+    return Figure("timing", drawing, timing_text(waves, axis, columns))
+
+
+def _draw_strip(drawing: Drawing, strip: Strip, waves: list[Wave], top: float) -> float:
+    """Gives the height at which it ends."""
+    rows = [(wave, strip.frames(wave)) for wave in waves]
+    rows_with_frames = sum(1 for _, frames in rows if frames)
+    bottom = top + TIMES_HEIGHT + ROW_HEIGHT * len(rows) + FRAMES_HEIGHT * rows_with_frames
+    grid_top = top + 10
+    grid_bottom = bottom - 4
+    for x, time in strip.ticks(TICKS_APART):
+        drawing.line((x, grid_top), (x, grid_bottom), stroke=GRID_COLOUR, width=0.8)
+        drawing.text(x, top, time, "middle", size=10, colour=FAINT)
+
+    y = top + TIMES_HEIGHT
+    for wave, frames in rows:
+        for frame in frames:
+            _draw_frame(drawing, frame, y)
+        if frames:
+            y += FRAMES_HEIGHT
+        drawing.text(-14, y + WAVE_HEIGHT / 2, wave.name, "end")
+        _draw_wave(drawing, strip, wave, y)
+        y += ROW_HEIGHT
+
+    for fold in strip.axis.folds:
+        middle = (fold + Axis.FOLD / 2) * strip.scale
+        if strip.low <= middle < strip.high:
+            _draw_fold(drawing, middle - strip.low, grid_top + 4, grid_bottom)
+    return bottom
+
+
+def _draw_frame(drawing: Drawing, frame: Span, top: float) -> None:
+    colour = RED if frame.text == FRAMING_ERROR else BLUE
+    width = max(1, frame.length - 2)
+    height = 15
+    radius = min(4, frame.length / 3)
+    drawing.box(frame.start + 1, top, width, height, radius, stroke=colour, fill=PAPER, width=1)
+    if width_of(frame.text, SMALL) < frame.length:
+        middle = (frame.start + frame.end) / 2
+        drawing.text(middle, top + height / 2, frame.text, "middle", size=SMALL, colour=colour)
 
 
 def _draw_fold(drawing: Drawing, x: float, top: float, bottom: float) -> None:
-    heights = [top + (bottom - top) * n / 12 for n in range(13)]
-    left, right = (
-        [(x + side + 2 * (-1) ** n, y) for n, y in enumerate(heights)] for side in (-2.5, 2.5)
-    )
-    drawing.line(*left, *right[::-1], stroke=None, fill=PAPER)
-    for points in left, right:
-        drawing.line(*points, stroke=FAINT, width=0.8)
+    """A tear in the paper: a blank band between two zigzags."""
+    left = _zigzag(x - 2.5, top, bottom)
+    right = _zigzag(x + 2.5, top, bottom)
+    drawing.line(*left, *reversed(right), stroke=None, fill=PAPER)
+    drawing.line(*left, stroke=FAINT, width=0.8)
+    drawing.line(*right, stroke=FAINT, width=0.8)
 
 
-def _draw_wave(
-    drawing: Drawing, wave: Wave, spans: list[Span], top: float, folds: list[float]
-) -> None:
-    low, middle = top + HIGH, top + HIGH / 2
-    points: list[tuple[float, float]] = []
-    for crowded, group in groupby(
-        spans, lambda span: span[1] - span[0] < (1.5 if wave.is_bit else 3)
-    ):
-        run = list(group)
-        if crowded and len(run) > 3:  # too close to draw apart
-            drawing.box(run[0][0], top, run[-1][1] - run[0][0], HIGH, fill="#c8c8c8", width=0.8)
-            points += [(run[0][0], low), (run[-1][1], low)] * wave.is_bit
-            continue
-        for a, b, value in run:
+def _zigzag(x: float, top: float, bottom: float) -> list[Point]:
+    strokes = 12
+    points = []
+    for corner in range(strokes + 1):
+        sway = 2 if corner % 2 == 0 else -2
+        points.append((x + sway, top + (bottom - top) * corner / strokes))
+    return points
+
+
+def _draw_wave(drawing: Drawing, strip: Strip, wave: Wave, top: float) -> None:
+    bottom = top + WAVE_HEIGHT
+    min_length = MIN_BIT_LENGTH if wave.is_bit else MIN_BUS_LENGTH
+    folds = [fold * strip.scale - strip.low for fold in strip.axis.folds]
+    trace: list[Point] = []  # a bit is one line from end to end
+    for are_short, group in groupby(strip.values(wave), lambda span: span.length < min_length):
+        spans = list(group)
+        if are_short and len(spans) > MAX_SHORT_VALUES:
+            start = spans[0].start
+            end = spans[-1].end
+            drawing.box(start, top, end - start, WAVE_HEIGHT, fill=CROWDED_FILL, width=0.8)
             if wave.is_bit:
-                level = {"0": low, "1": top}.get(value, middle)
-                points += (a, level), (b, level)
-                if value == "x":
-                    drawing.box(a, top, b - a, HIGH, stroke=COLOURS[1], fill="#f6d5c0", width=0.8)
-                continue
-            cut = min(3, (b - a) / 2)
-            corners = (
-                (a, middle),
-                (a + cut, top),
-                (b - cut, top),
-                (b, middle),
-                (b - cut, low),
-                (a + cut, low),
-                (a, middle),
-            )
-            drawing.line(*corners, fill="#f6d5c0" if value == "x" else TINT, width=1)
-            # The value goes in the longest part that no fold cuts.
-            cuts = [a, *(edge for fold in folds if a < fold < b for edge in (fold, fold + 16)), b]
-            left, right = max(
-                zip(cuts[::2], cuts[1::2], strict=True), key=lambda part: part[1] - part[0]
-            )
-            if width_of(value, 11) + 4 < right - left:
-                drawing.text((left + right) / 2, middle, value, "middle", size=11)
-    if points:
-        drawing.line(*points)
+                trace += [(start, bottom), (end, bottom)]
+        elif wave.is_bit:
+            for span in spans:
+                trace += _draw_bit_value(drawing, span, top)
+        else:
+            for span in spans:
+                _draw_bus_value(drawing, span, top, folds)
+    if trace:
+        drawing.line(*trace)
 
 
-def _as_text(waves: list[Wave], axis: Axis, columns: int) -> list[str]:
-    margin = max(len(wave.name) for wave in waves) + 2
-    scale, strips = _strips(waves, axis, width := max(30, columns - margin - 1), MIN_COLUMNS)
-    lines: list[str] = []
+def _draw_bit_value(drawing: Drawing, span: Span, top: float) -> list[Point]:
+    """Shades the value if it is unknown, and gives its two points of the bit's line."""
+    if span.text == "x":
+        drawing.box(
+            span.start, top, span.length, WAVE_HEIGHT, stroke=RED, fill=UNKNOWN_FILL, width=0.8
+        )
+    y = {"1": top, "0": top + WAVE_HEIGHT}.get(span.text, top + WAVE_HEIGHT / 2)
+    return [(span.start, y), (span.end, y)]
 
-    def add(name: str, marks: list[tuple[float, str]], length: int, folds: list[int]) -> None:
-        cells = [" "] * (width + 14)
-        for x, text in [*marks, *((fold, "~") for fold in folds)]:
-            cells[round(x) : round(x) + len(text)] = text
-        lines.append((name.ljust(margin) + "".join(cells)[:length]).rstrip())
 
-    for low, high in strips:
-        length = round(high - low)
-        folds = [
-            round((f + axis.FOLD / 2) * scale - low - 0.5)
-            for f in axis.folds
-            if low <= f * scale < high - 0.5
-        ]
-        add("", [(x, f"|{text}") for x, text in _ticks(axis, scale, low, high, 14)], width + 1, [])
-        for wave in waves:
-            if frames := _frames(wave, axis, scale, low, high):
-                add(
-                    "",
-                    [
-                        (a, f"[{t.center(round(b) - round(a) - 2)}]" if b - a >= len(t) + 2 else "")
-                        for a, b, t in frames
-                    ],
-                    length,
-                    [],
-                )
-            marks, busy = [], []
-            for a, b, value in _spans(wave, axis, scale, low, high):
-                size = round(b) - round(a)
-                if not size:
-                    busy.append((min(a, length - 1), "|" if wave.is_bit else "#"))
-                elif wave.is_bit:
-                    marks.append((a, {"0": "_", "1": "-", "z": "."}.get(value, "x") * size))
-                else:
-                    shown = (
-                        "".join(c if c.isprintable() else "?" for c in value)
-                        if len(value) < size
-                        else ""
-                    )
-                    marks.append((a, f"|{shown}".ljust(size, "=")))
-            add(wave.name, marks + busy, length, folds * wave.is_bit)
-        lines.append("")
-    return [*lines[:-1], *filter(None, [_left_out(axis, scale, strips)])]
+def _draw_bus_value(drawing: Drawing, span: Span, top: float, folds: list[float]) -> None:
+    start, end, value = span
+    middle = top + WAVE_HEIGHT / 2
+    bottom = top + WAVE_HEIGHT
+    slope = min(3, span.length / 2)
+    drawing.line(
+        (start, middle),
+        (start + slope, top),
+        (end - slope, top),
+        (end, middle),
+        (end - slope, bottom),
+        (start + slope, bottom),
+        (start, middle),
+        fill=UNKNOWN_FILL if value == "x" else TINT,
+        width=1,
+    )
+    room = _longest_unfolded(span, folds)
+    if width_of(value, SMALL) + 4 < room.length:
+        drawing.text((room.start + room.end) / 2, middle, value, "middle", size=SMALL)
+
+
+def _longest_unfolded(span: Span, folds: list[float]) -> Span:
+    """The longest piece of the span that no fold cuts."""
+    pieces = []
+    start = span.start
+    for fold in folds:
+        if span.start < fold < span.end:
+            pieces.append(Span(start, fold, span.text))
+            start = fold + FOLD_CLEARANCE
+    pieces.append(Span(start, span.end, span.text))
+    return max(pieces, key=lambda piece: piece.length)

@@ -9,7 +9,8 @@ import pytest
 
 from support.commands import assert_refused, tribit
 from tribit.engine import Geometry
-from tribit.explain.minimise import TooLarge, minimal, minterms
+from tribit.explain.drawing import Rectangle
+from tribit.explain.minimise import Cube, TooLarge, minimal, minterms
 from tribit.explain.placing import place
 from tribit.explain.report import Equation, Figure, Table
 from tribit.explain.sections import PARTS, Explanation
@@ -19,9 +20,8 @@ from tribit.hdl.catalogue import catalogue
 from tribit.netlist.from_amaranth import read
 from tribit.sim import Simulation
 
-KINDS = [
-    k for ks in catalogue(Geometry.parse("3x3"), Timing.named("lab"), True).values() for k in ks
-]
+CATALOGUE = catalogue(Geometry.parse("3x3"), Timing.named("lab"), chip_player=True)
+KINDS = [kind for kinds in CATALOGUE.values() for kind in kinds]
 
 
 def explained(block):
@@ -29,86 +29,118 @@ def explained(block):
 
 
 def items(explanation, part, kind):
-    return [
-        i for section in explanation.sections(part) for i in section.items if isinstance(i, kind)
-    ]
+    found = []
+    for section in explanation.sections(part):
+        found += (item for item in section.items if isinstance(item, kind))
+    return found
+
+
+def primes_by_brute_force(function, count):
+    def lies_within(cube, other_function):
+        return not minterms(cube, count) & ~other_function
+
+    masks = range(1 << count)
+    cubes = [Cube(fixed, values) for fixed, values in product(masks, masks) if not values & ~fixed]
+    implicants = [cube for cube in cubes if lies_within(cube, function)]
+
+    def is_prime(cube):
+        others = (other for other in implicants if other != cube)
+        return not any(lies_within(cube, minterms(other, count)) for other in others)
+
+    return list(filter(is_prime, implicants))
+
+
+def function_of(cover, count):
+    function = 0
+    for cube, minterm in product(cover, range(1 << count)):
+        if minterm & cube.fixed == cube.values:
+            function |= 1 << minterm
+    return function
+
+
+def cost(cover):
+    return len(cover), sum(cube.fixed.bit_count() for cube in cover)
+
+
+def assert_is_minimised(function, count):
+    found = minimal(function, count)
+    primes = primes_by_brute_force(function, count)
+    rivals = []
+    for size in range(len(found) + 1):
+        covers = combinations(primes, size)
+        rivals += (cover for cover in covers if function_of(cover, count) == function)
+    assert function_of(found, count) == function
+    assert cost(found) == min(map(cost, rivals))
 
 
 def test_every_function_of_three_variables_and_some_of_four_are_minimal():
+    for function in range(256):
+        assert_is_minimised(function, 3)
     rng = random.Random(0)
-    for count, functions in (3, range(256)), (4, [rng.getrandbits(16) for _ in range(40)]):
-        cubes = [
-            (fixed, values)
-            for fixed in range(1 << count)
-            for values in range(1 << count)
-            if not values & ~fixed
-        ]
-        for function in functions:
-            inside = [c for c in cubes if not minterms(c, count) & ~function]
-            large = [
-                c
-                for c in inside
-                if not any(d != c and not minterms(c, count) & ~minterms(d, count) for d in inside)
-            ]
+    for _ in range(40):
+        assert_is_minimised(rng.getrandbits(16), 4)
 
-            def union(cover, count=count):
-                return sum({1 << m for c in cover for m in range(1 << count) if m & c[0] == c[1]})
 
-            def cost(cover):
-                return len(cover), sum(fixed.bit_count() for fixed, _ in cover)
+def first_row_that_fits(table, levels):
+    def fits(row):
+        inputs = zip(row[: table.inputs], levels, strict=False)
+        return all(cell == level for cell, level in inputs if cell in ("0", "1"))
 
-            found = minimal(function, count)
-            others = (
-                c
-                for n in range(len(found) + 1)
-                for c in combinations(large, n)
-                if union(c) == function
-            )
-            assert (union(found), cost(found)) == (function, min(map(cost, others)))
+    return next(filter(fits, table.rows))
+
+
+def value_of(equation, bit):
+    terms = [[bit(name) == is_positive for name, is_positive in term] for term in equation.terms]
+    if equation.of_sums:
+        return all(map(any, terms))
+    return any(map(all, terms))
 
 
 @pytest.mark.parametrize("block", ["encoder", "decoder:3", "row_permit", "win_logic"])
 def test_tables_and_equations_are_what_the_simulator_does(block):
-    explanation, rng = explained(block), random.Random(block)
-    tables, equations = (
-        items(explanation, "table", Table),
-        items(explanation, "equations", Equation),
-    )
-    simulation, ports = Simulation(explanation.design), explanation.design.top.ports
+    explanation = explained(block)
+    tables = items(explanation, "table", Table)
+    equations = items(explanation, "equations", Equation)
     assert len(equations) > len(tables)
+
+    simulation = Simulation(explanation.design)
+    inputs = [name for name, way in explanation.design.top.ports.items() if way == "in"]
+    rng = random.Random(block)
 
     def bit(name):
         path, _, place = name.rstrip("]").partition("[")
         return simulation.get(path) >> int(place or 0) & 1
 
     for _ in range(300):
-        for name in (name for name, way in ports.items() if way == "in"):
+        for name in inputs:
             simulation.set(name, rng.choice([rng.getrandbits(9), 1 << rng.randrange(9)]))
         for table in tables:
-            now = [str(bit(name)) for name in table.headings]
-            fits = (
-                r
-                for r in table.rows
-                if all(
-                    a not in "01" or not a or a == b
-                    for a, b in zip(r[: table.inputs], now, strict=False)
-                )
-            )
-            assert next(fits)[table.inputs :] == now[table.inputs :]
-        for each in equations:
-            inner, outer = (any, all) if each.of_sums else (all, any)
-            assert outer(inner(bit(n) == true for n, true in term) for term in each.terms) == bit(
-                each.name
-            )
+            levels = [str(bit(name)) for name in table.headings]
+            assert first_row_that_fits(table, levels)[table.inputs :] == levels[table.inputs :]
+        for equation in equations:
+            assert value_of(equation, bit) == bit(equation.name)
+
+
+VOTE = """\
+from amaranth import *
+from amaranth.lib.wiring import *
+
+class Vote(Component):
+    a: In(1)
+    b: In(1)
+    c: In(1)
+    y: Out(1)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.comb += self.y.eq(self.a + self.b + self.c > 1)
+        return m
+"""
 
 
 def test_a_users_design_gives_its_own_answer(tmp_path):
-    (file := tmp_path / "vote.py").write_text(
-        "from amaranth import *\nfrom amaranth.lib.wiring import *\n"
-        "class Vote(Component):\n a: In(1)\n b: In(1)\n c: In(1)\n y: Out(1)\n"
-        " def elaborate(s, p):\n  m = Module()\n  m.d.comb += s.y.eq(s.a + s.b + s.c > "
-        "1)\n  return m\n"
-    )
+    file = tmp_path / "vote.py"
+    file.write_text(VOTE)
     out = tribit("explain", "--from", file).out
     assert "y = a b + a c + b c\n" in out
     assert "y = (a + b) (a + c) (b + c)\n" in out
@@ -120,11 +152,27 @@ def test_transitions():
     assert ["DATA", "STOP", "decided and bit_index = 7"] in [row[1:] for row in table.rows]
     assert len(table.rows) == 7
     (table,) = items(explained("rs_trigger"), "states", Table)
-    assert [row[3] for row in table.rows] == ["s and not r", "r"]
+    assert [when for *_, when in table.rows] == ["s and not r", "r"]
 
 
 def overlap(a, b):
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
+
+
+def run_on_each_other(a, b):
+    """Two level segments may meet end to end, but two upright ones may not even touch."""
+    if a.top == a.bottom == b.top == b.bottom and min(a.right, b.right) > max(a.left, b.left):
+        return True
+    on_one_track = a.left == a.right == b.left == b.right
+    return on_one_track and min(a.bottom, b.bottom) >= max(a.top, b.top)
+
+
+def segments_of(routes):
+    """Each straight piece of each wire, as a rectangle with no width or no height."""
+    for wire, route in routes.items():
+        for line in route.lines:
+            for (x0, y0), (x1, y1) in pairwise(line):
+                yield wire, Rectangle(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
@@ -134,28 +182,19 @@ def test_no_labels_overlap_and_no_wire_crosses_a_box_or_runs_on_another(kind):
         for figure in items(explanation, part, Figure):
             assert not any(overlap(a.box, b.box) for a, b in combinations(figure.drawing.labels, 2))
 
-    boxes = list(map(box_for, explanation.sheet()[1].parts))
-    pieces = [
-        (wire, (min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1])))
-        for wire, route in place(boxes).items()
-        for line in route.lines
-        for a, b in pairwise(line)
-    ]
-    for (_, piece), box in product(pieces, filter(lambda box: box.subject, boxes)):
-        assert not overlap(
-            piece, (box.x + 0.01, box.y, box.x + box.width - 0.01, box.y + box.height)
-        )
-    for (one, a), (other, b) in combinations(pieces, 2):
-        along = a[1] == a[3] == b[1] == b[3] and min(a[2], b[2]) > max(a[0], b[0])
-        down = a[0] == a[2] == b[0] == b[2] and min(a[3], b[3]) >= max(a[1], b[1])
-        assert one == other or not (along or down)
+    boxes = list(map(box_for, explanation.sheet().symbols))
+    segments = list(segments_of(place(boxes)))
+    for box in boxes:
+        inside = Rectangle(box.x + 0.01, box.y, box.x + box.width - 0.01, box.y + box.height)
+        assert not any(overlap(segment, inside) for _, segment in segments)
+    for (wire, segment), (other_wire, other_segment) in combinations(segments, 2):
+        assert wire == other_wire or not run_on_each_other(segment, other_segment)
 
 
 def test_files_of_every_format(tmp_path):
     assert tribit("explain", "bi_trigger", "--symbols", "IEC", "-o", tmp_path).status == 0
-    assert "≥1" in ElementTree.tostring(
-        ElementTree.parse(tmp_path / "bi_trigger_schematic.svg").getroot(), "unicode"
-    )
+    schematic = ElementTree.parse(tmp_path / "bi_trigger_schematic.svg").getroot()
+    assert "≥1" in ElementTree.tostring(schematic, "unicode")
     assert (tmp_path / "bi_trigger_map_next_x.png").read_bytes().startswith(b"\x89PNG")
     assert len(list(csv.reader((tmp_path / "bi_trigger_table.csv").read_text().splitlines()))) == 33
     links = re.findall(r"\]\((.*)\)", (tmp_path / "bi_trigger.md").read_text("utf-8"))

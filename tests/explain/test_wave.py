@@ -13,7 +13,8 @@ from tribit.hdl import make_block
 
 @pytest.fixture(scope="module")
 def game(tmp_path_factory):
-    tribit("sim", "--moves", "5", "--vcd", file := tmp_path_factory.mktemp("wave") / "game.vcd")
+    file = tmp_path_factory.mktemp("wave") / "game.vcd"
+    tribit("sim", "--moves", "5", "--vcd", file)
     return file
 
 
@@ -27,10 +28,11 @@ def test_bytes_are_decoded_above_their_line_and_idle_time_is_folded(game):
 def test_figures(game, tmp_path):
     waves, end = read_waves(game, ["tribit", "arbiter.fsm_state"], 0, None)
     for wave in waves:
-        decode_serial(wave, end, 115_200) if "host" in wave.name else None
-    labels = timing_diagram(waves, Axis(waves, 0, end, True)).drawing.labels
+        if "host" in wave.name:
+            decode_serial(wave, end, 115_200)
+    labels = timing_diagram(waves, Axis(waves, 0, end, fold=True)).drawing.labels
     for a, b in combinations([label.box for label in labels], 2):
-        assert not (a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3])
+        assert not (a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom)
     assert "REPORT" in {label.text for label in labels}
     for name, start in ("a.svg", b"<svg"), ("a.PNG", b"\x89PNG"):
         assert tribit("wave", game, "--end", "2ms", "-o", tmp_path / name).status == 0
@@ -46,7 +48,8 @@ def assert_shows_a_byte(file, baud):
 
 
 def test_amaranths_vcd(tmp_path):
-    simulator = Simulator(block := make_block("serial_tx", timing="lab"))
+    block = make_block("serial_tx", timing="lab")
+    simulator = Simulator(block)
     simulator.add_clock(1e-8)
 
     async def bench(ctx):
