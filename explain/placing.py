@@ -20,7 +20,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import mean, median
 from typing import Any, NamedTuple
 
@@ -70,7 +70,6 @@ def place(boxes: list[Box], backwards: Collection[Hashable] = ()) -> dict[Hashab
     columns = _columns(boxes, _layers(boxes, backwards))
     _order(columns)
     _stack(columns)
-    _close_gaps([box for column in columns for box in column])
     return _route(columns)
 
 
@@ -166,7 +165,7 @@ def _sweep(columns: list[Column], sweep: int) -> Iterator[tuple[int, dict[Box, l
 def _level_tops(columns: list[Column], number: int, from_left: bool) -> dict[Box, list[float]]:
     """Where each box's top would be, to bring each of its pins level with the next column's.
 
-    A box with no wire to that column would stay where it is.
+    A box with no wire to that column is left out.
     """
     heights: PinHeights = {}
     if from_left and number > 0:
@@ -178,14 +177,16 @@ def _level_tops(columns: list[Column], number: int, from_left: bool) -> dict[Box
     for box in columns[number]:
         terminals = box.inputs if from_left else box.outputs
         level = [y - offset for wire, offset in terminals for y in heights.get(wire, [])]
-        tops[box] = level or [box.y]
+        if level:
+            tops[box] = level
     return tops
 
 
-def _gap(upper: Box, lower: Box) -> float:
-    """The least room between two neighbours in a column."""
+def _pitch(upper: Box, lower: Box) -> float:
+    """The least distance between the tops of two neighbours in a column."""
     are_both_wires = upper.subject is None and lower.subject is None
-    return (GRID if are_both_wires else 2 * GRID) + lower.headroom
+    gap = GRID if are_both_wires else 2 * GRID
+    return upper.height + gap + lower.headroom
 
 
 def _pack(column: Column, wanted: list[float]) -> None:
@@ -194,7 +195,7 @@ def _pack(column: Column, wanted: list[float]) -> None:
         return
     tight = [0.0]  # the tops, with no room to spare
     for upper, lower in pairwise(column):
-        tight.append(tight[-1] + upper.height + _gap(upper, lower))
+        tight.append(tight[-1] + _pitch(upper, lower))
 
     # A run of boxes shifts from there by the mean of what they want. No run may shift further down
     # than the one below it does.
@@ -229,7 +230,7 @@ def _order(columns: list[Column]) -> None:
     for sweep in range(SWEEPS):
         for number, tops in _sweep(columns, sweep):
             column = columns[number]
-            wanted = {box: mean(tops[box]) for box in column}
+            wanted = {box: mean(tops.get(box, [box.y])) for box in column}
             holds_ports = number in (0, len(columns) - 1)
             if not holds_ports or len(column) > MAX_UNSORTED_PORTS:
                 _sort_by_middles(column, wanted)
@@ -264,13 +265,48 @@ def _crossings(columns: list[Column]) -> int:
 
 
 def _stack(columns: list[Column]) -> None:
-    """Moves each box to the median of the heights that would make its wires level."""
+    """Moves each box to the median of the heights that would make its wires level.
+
+    The drawing as a whole wanders up or down from sweep to sweep, and whatever no wire pulls along
+    would be left behind, beyond an empty band. Such a box follows its neighbour instead: the end of
+    a wire that turns back, an unused port, and at first any circuit but the largest.
+    """
     _centre(columns)
     _untwist_inputs(columns)
+    main_circuit = _largest_circuit(columns)
     for sweep in range(SWEEPS):
+        all_may_pull = sweep >= SWEEPS - 2  # one sweep each way straightens the other circuits
         for number, tops in _sweep(columns, sweep):
-            _pack(columns[number], [median(choices) for choices in tops.values()])
+            wanted = {box: median(tops[box]) for box in tops if all_may_pull or box in main_circuit}
+            _pack_with_followers(columns[number], wanted)
     _align_input_ports(columns)
+
+
+def _largest_circuit(columns: list[Column]) -> set[Box]:
+    """The largest set of boxes that wires connect with each other."""
+    on_wire: dict[Hashable, set[Box]] = defaultdict(set)
+    for box in chain.from_iterable(columns):
+        for wire, _ in box.inputs + box.outputs:
+            on_wire[wire].add(box)
+    circuits: list[set[Box]] = []
+    for boxes in on_wire.values():
+        touched = [circuit for circuit in circuits if circuit & boxes]
+        circuits = [circuit for circuit in circuits if not circuit & boxes]
+        circuits.append(boxes.union(*touched))
+    return max(circuits, key=len, default=set())
+
+
+def _pack_with_followers(column: Column, wanted: dict[Box, float]) -> None:
+    """Boxes above or below all those in ``wanted`` close up to them. Any in between stay put."""
+    leaders = [row for row, box in enumerate(column) if box in wanted]
+    if not leaders:
+        return
+    tops = [wanted.get(box, box.y) for box in column]
+    for row in reversed(range(leaders[0])):
+        tops[row] = tops[row + 1] - _pitch(column[row], column[row + 1])
+    for row in range(leaders[-1] + 1, len(column)):
+        tops[row] = tops[row - 1] + _pitch(column[row - 1], column[row])
+    _pack(column, tops)
 
 
 def _untwist_inputs(columns: list[Column]) -> None:
@@ -290,20 +326,10 @@ def _sort_inputs(box: Box, heights: PinHeights) -> None:
 
 def _align_input_ports(columns: list[Column]) -> None:
     """A port with two sinks goes level with the upper one, since halfway is level with neither."""
-    tops = _level_tops(columns, 0, from_left=False)
-    wanted = [min(choices) if len(choices) <= 2 else median(choices) for choices in tops.values()]
-    _pack(columns[0], wanted)
-
-
-def _close_gaps(boxes: list[Box]) -> None:
-    """Wires that run back can push each other down, sweep after sweep, and leave an empty band."""
-    reached = None
-    saved = 0.0
-    for box in sorted(boxes, key=lambda box: box.y - box.headroom):
-        if reached is not None:
-            saved += max(0, (box.y - box.headroom - reached) // GRID - 4) * GRID
-        reached = max(box.y + box.height, box.y if reached is None else reached)
-        box.y -= saved
+    wanted = {}
+    for box, tops in _level_tops(columns, 0, from_left=False).items():
+        wanted[box] = min(tops) if len(tops) <= 2 else median(tops)
+    _pack_with_followers(columns[0], wanted)
 
 
 # Step 4: widths and wires.

@@ -13,6 +13,7 @@ from tribit.explain.drawing import Rectangle
 from tribit.explain.minimise import Cube, TooLarge, minimal, minterms
 from tribit.explain.placing import place
 from tribit.explain.report import Equation, Figure, Table
+from tribit.explain.routing import GRID
 from tribit.explain.sections import PARTS, Explanation
 from tribit.explain.symbols import box_for
 from tribit.hdl import Timing, make_block
@@ -189,6 +190,20 @@ def test_no_labels_overlap_and_no_wire_crosses_a_box_or_runs_on_another(kind):
         assert not any(overlap(segment, inside) for _, segment in segments)
     for (wire, segment), (other_wire, other_segment) in combinations(segments, 2):
         assert wire == other_wire or not run_on_each_other(segment, other_segment)
+
+
+@pytest.mark.parametrize("block", ["arbiter", "serial_rx", "host_link", "chip_player"])
+def test_feedback_wires_and_separate_circuits_leave_no_empty_band(block):
+    boxes = list(map(box_for, explained(block).sheet().symbols))
+    routes = place(boxes)
+    extents = [(box.y - box.headroom, box.y + box.height) for box in boxes]
+    for _, segment in segments_of(routes):
+        if segment.top == segment.bottom:
+            extents.append((segment.top, segment.bottom))
+    reached = min(top for top, _ in extents)
+    for top, bottom in sorted(extents):
+        assert top - reached <= 3 * GRID
+        reached = max(reached, bottom)
 
 
 def test_files_of_every_format(tmp_path):
