@@ -10,42 +10,45 @@ from tribit.boards.catalogue import NAMES, find_board
 from tribit.boards.families import family_of
 from tribit.boards.setup import Setup
 from tribit.boards.tools.build import build
-from tribit.boards.tools.open_flow import count_cells
+from tribit.boards.tools.open_flow import CellCount, cells_by_type, count_cells
 from tribit.engine import Geometry
 from tribit.hdl import Tribit
 from tribit.netlist import yowasp
 from tribit.netlist.export import to_raw
 from tribit.netlist.from_amaranth import read
 
-MAX_LUTS, MARGIN = 997, 1.5
-LARGE = [("icebreaker", "ultimate"), ("ulx3s-12f", "15x15k5")]
+MAX_LUTS = 997
+"""The target for the device alone, with its player, on an iCE40."""
+MIN_MARGIN = 1.5
+"""The target for a build's Fmax, as a multiple of its board's clock."""
+LARGE_GAMES = [("icebreaker", "ultimate"), ("ulx3s-12f", "15x15k5")]
 LUTS_OF_A_12F = 12_144
 """nextpnr offers the whole die, which is twice what Lattice sells as a 12F."""
 
 
-def device_alone(chip_player: bool) -> tuple[int, int]:
+def device_alone(chip_player: bool) -> CellCount:
+    """The size on an iCE40 of the 3×3 device, with all its pins and no panel."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         text = to_raw(read(Tribit(chip_player=chip_player)), "tribit", "rtlil")
         (folder / "tribit.il").write_text(text, encoding="utf-8")
         script = "read_rtlil tribit.il; synth_ice40; tee -q -o cells.json stat -json"
         yowasp.run("yosys", ["-q", "-p", script], folder).check_returncode()
-        return count_cells(folder / "cells.json")
+        return count_cells(cells_by_type(folder / "cells.json"))
 
 
 def on_board(setup: Setup) -> bool:
+    """Builds, prints a row of the table, and gives whether the build met its targets."""
     with tempfile.TemporaryDirectory() as folder:
         figures = build(setup, Path(folder), nullcontext).figures
     margin = figures.fmax_mhz * 1e6 / setup.timing.clock_hz
     available = LUTS_OF_A_12F if setup.name == "ulx3s-12f" else figures.cells_available
-    met = margin >= MARGIN and figures.cells <= available
-    print(
+    met = margin >= MIN_MARGIN and figures.cells <= available
+    row = (
         f"| `{setup.name}` | `{setup.geometry.name}` | {figures.luts} | {figures.flip_flops} "
         f"| {figures.cells} of {available} | {figures.fmax_mhz:.1f} | {margin:.1f}× |"
-        + " MISSED"
-        * (not met),
-        flush=True,
     )
+    print(row if met else f"{row} MISSED", flush=True)
     return met
 
 
@@ -55,21 +58,25 @@ def main() -> int:
     parser.add_argument("--no-large", action="store_true", help="leave out the large games")
     options = parser.parse_args()
 
+    targets_met = []
     for chip_player in False, True:
         luts, flip_flops = device_alone(chip_player)
         player = "with" if chip_player else "without"
         print(f"3x3, all pins, {player} its player: {luts} iCE40 LUT4s, {flip_flops} flip-flops")
-    results = [luts <= MAX_LUTS]
+        if chip_player:
+            targets_met.append(luts <= MAX_LUTS)
 
     print("\n| Board | Game | LUTs | Flip-flops | Logic cells | Fmax, MHz | Fmax ÷ clock |")
     print("|---" * 7 + "|")
     cases = [(name, "3x3") for name in options.boards]
-    for name, game in cases + LARGE * (not options.no_large):
+    if not options.no_large:
+        cases += LARGE_GAMES
+    for name, game in cases:
         geometry = Geometry.parse(game)
         setup = Setup(*find_board(name), geometry, chip_player=geometry.suits_chip)
         if not family_of(setup).vendor_tool:
-            results.append(on_board(setup))
-    return 0 if all(results) else 1
+            targets_met.append(on_board(setup))
+    return 0 if all(targets_met) else 1
 
 
 if __name__ == "__main__":

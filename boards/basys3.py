@@ -14,6 +14,8 @@ set_property CONFIG_VOLTAGE 3.3 [current_design]
 
 
 class Platform(XilinxPlatform):
+    """Only those of the board's pins that Tribit uses."""
+
     device = "xc7a35t"
     package = "cpg236"
     speed = "1"
@@ -32,6 +34,7 @@ class Platform(XilinxPlatform):
     )
 
     def toolchain_prepare(self, fragment: Any, name: str, **options: Any) -> Any:
+        """Adds the voltage of the configuration bank to the constraints."""
         return super().toolchain_prepare(
             fragment, name, add_constraints=CONFIGURATION_BANK, **options
         )

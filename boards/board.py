@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-FT2232, FT231X, USB_BLASTER = "0403:6010", "0403:6015", "09fb:6001"
+# The USB IDs of programmers, as vendor:product.
+FT2232 = "0403:6010"
+FT231X = "0403:6015"
+USB_BLASTER = "09fb:6001"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +38,11 @@ class Board:
     usb_serial: bool = True
     """Whether the platform's ``uart`` 0 leads to a USB serial port."""
     usb_id: str = FT2232
+    """The programmer's USB ID, as vendor:product in hexadecimal."""
     sram: bool = True
     """Whether the programmer can load the FPGA without writing its flash."""
     notes: Sequence[str] = ()
+    """Advice that is printed below the board's wiring."""
 
 
 def pmod(name: str, number: int) -> dict[str, str]:

@@ -22,13 +22,18 @@ NAMES = (
 
 
 def find_board(text: str) -> tuple[str, Board]:
-    """The board's own spelling of its name, and the board."""
+    """The board's own spelling of its name, and the board.
+
+    ``text`` is the path of a Python file, or one of ``NAMES``, in which letter case, spaces,
+    hyphens and underscores do not count.
+    """
     if text.strip().lower().endswith(".py"):
         file = Path(text.strip()).expanduser()
         return file.stem, _load(file)
     for name in NAMES:
         if _letters(name) == _letters(text):
-            return name, import_module(f".{name.replace('-', '_')}", __package__).BOARD
+            module = import_module(f".{name.replace('-', '_')}", __package__)
+            return name, module.BOARD
     raise InputError(f"unknown board {text!r}: choose {', '.join(NAMES)}, or your own FILE.py")
 
 
@@ -38,6 +43,7 @@ def _letters(name: str) -> str:
 
 def _load(file: Path) -> Board:
     with users_code.running([file], InputError):
+        # As a member of this package, so that a copy of one of our files keeps its imports.
         module = users_code.run_file(file, f"{__package__}.users_board")
     board = vars(module).get("BOARD")
     if not isinstance(board, Board):

@@ -4,6 +4,8 @@ from .board import Board, pmod
 
 
 class Platform(ICEBreakerPlatform):
+    """The board with its snap-off part, which has more LEDs and buttons."""
+
     resources = (*ICEBreakerPlatform.resources, *ICEBreakerPlatform.break_off_pmod)
 
 

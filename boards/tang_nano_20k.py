@@ -9,6 +9,8 @@ SPARE = "27 28 25 26 29 30 31 77 85 73 74 80 42 41 48 72 71 53 52"
 
 
 class Platform(GowinPlatform):
+    """Only those of the board's pins that Tribit uses."""
+
     part = "GW2AR-LV18QN88C8/I7"
     family = "GW2AR-18C"
     default_clk = "clk27"

@@ -10,6 +10,8 @@ SPARE = "25 26 27 28 29 30 33 34 40 35 41 42 51 53 54 55 56 57 48 49 31 32 76 77
 
 
 class Platform(TangNano9kPlatform):
+    """The clock and the UART of amaranth-boards, with the LEDs and buttons at their own level."""
+
     resources = (
         *(each for each in TangNano9kPlatform.resources if each.name in ("clk27", "uart")),
         *LEDResources(pins="10 11 13 14 15 16", invert=True, attrs=BANK_3),

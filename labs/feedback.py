@@ -1,7 +1,6 @@
 """A verdict in words, with its waveforms drawn and saved."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
 from vcd import VCDWriter
@@ -9,28 +8,44 @@ from vcd import VCDWriter
 from ..explain.report import Figure
 from ..explain.timing_diagram import timing_diagram
 from ..explain.waves import Axis, Wave
-from .verdict import Rows, Verdict
+from .verdict import Trace, Verdict, Waveform
 
 CYCLE_NS = 1000
-"""So a time in microseconds is a cycle's number."""
+"""The length of a clock cycle, chosen so that a time in microseconds is a cycle's number."""
+FIGURE_COLUMNS = 96
+"""The width of a waveform that is drawn in text."""
+MIN_DRAWN_CYCLES = 9
+"""Feedback does not draw a run that is shorter than this."""
 
 
-def figure_of(rows: Rows) -> Figure:
-    waves = []
-    for name, (width, values) in rows.items():
-        runs = (next(run) for _, run in groupby(enumerate(values), lambda pair: pair[1]))
-        form = "02X" if width == 8 else f"0{width}b"
-        waves.append(
-            Wave(name, width == 1, [(n * CYCLE_NS * 1e-9, f"{v:{form}}") for n, v in runs])
-        )
-    return timing_diagram(waves, Axis(waves, 0, _cycles(rows) * CYCLE_NS * 1e-9, fold=False), 96)
+def figure_of(waveform: Waveform) -> Figure:
+    """A timing diagram, with bytes in hexadecimal and other buses in binary."""
+    waves = [_wave(name, trace) for name, trace in waveform.items()]
+    axis = Axis(waves, 0, _seconds(_cycles_in(waveform)), fold=False)
+    return timing_diagram(waves, axis, FIGURE_COLUMNS)
 
 
-def _cycles(rows: Rows) -> int:
-    return max(len(values) for _, values in rows.values())
+def _wave(name: str, trace: Trace) -> Wave:
+    width, values = trace
+    number_format = "02X" if width == 8 else f"0{width}b"
+    changes = []
+    for cycle, value in enumerate(values):
+        if cycle == 0 or value != values[cycle - 1]:
+            changes.append((_seconds(cycle), format(value, number_format)))
+    return Wave(name, width == 1, changes)
 
 
-def write_vcd(rows: Rows, scope: str, file: Path) -> None:
+def _seconds(cycles: int) -> float:
+    return cycles * CYCLE_NS * 1e-9
+
+
+def _cycles_in(waveform: Waveform) -> int:
+    return max(len(values) for _, values in waveform.values())
+
+
+def write_vcd(waveform: Waveform, scope: str, file: Path) -> None:
+    """Saves a waveform, together with a clock that rises at the start of each cycle."""
+    cycles = _cycles_in(waveform)
     with (
         file.open("w", encoding="ascii") as text,
         VCDWriter(text, timescale="1 ns", date="") as writer,
@@ -38,28 +53,33 @@ def write_vcd(rows: Rows, scope: str, file: Path) -> None:
         clock = writer.register_var(scope, "clk", "wire", 1)
         wires = [
             (writer.register_var(scope, name, "wire", width), values)
-            for name, (width, values) in rows.items()
+            for name, (width, values) in waveform.items()
         ]
-        for cycle in range(_cycles(rows)):
+        for cycle in range(cycles):
+            start_ns = cycle * CYCLE_NS
             for wire, values in wires:
-                writer.change(wire, cycle * CYCLE_NS, values[cycle])
-            writer.change(clock, cycle * CYCLE_NS, 1)
-            writer.change(clock, cycle * CYCLE_NS + CYCLE_NS // 2, 0)
-        writer.close(_cycles(rows) * CYCLE_NS)
+                writer.change(wire, start_ns, values[cycle])
+            writer.change(clock, start_ns, 1)
+            writer.change(clock, start_ns + CYCLE_NS // 2, 0)
+        writer.close(cycles * CYCLE_NS)
 
 
 def feedback(verdict: Verdict, folder: Path | None) -> Iterator[str]:
-    """Lines of text. Waveforms are written into ``folder``, if there is one."""
+    """Yields the lines to show a student. Waveforms are saved in ``folder``, if there is one."""
     for finding in verdict.findings:
+        outcome = "PASS" if finding.passed else "FAIL"
         summary = "".join(c if c.isprintable() else " " for c in finding.summary)
-        yield f"{'PASS' if finding.passed else 'FAIL'} {finding.part}: {summary}"
-        yield from (f"  {line}" for line in finding.details)
-        if finding.waveform and _cycles(finding.waveform) > 8:
+        yield f"{outcome} {finding.part}: {summary}"
+        for line in finding.details:
+            yield f"  {line}"
+        if not finding.waveform:
+            continue
+        if _cycles_in(finding.waveform) >= MIN_DRAWN_CYCLES:
             yield "  Each clock cycle is drawn as a microsecond:"
-            yield from (f"  {line}" for line in figure_of(finding.waveform).text)
-        if finding.waveform and folder:
+            for line in figure_of(finding.waveform).text:
+                yield f"  {line}"
+        if folder:
             folder.mkdir(parents=True, exist_ok=True)
-            write_vcd(
-                finding.waveform, finding.part, file := folder / f"{finding.part}_failure.vcd"
-            )
+            file = folder / f"{finding.part}_failure.vcd"
+            write_vcd(finding.waveform, finding.part, file)
             yield f"  Waveform: {file}"

@@ -1,6 +1,14 @@
-"""The usual mistakes, each known by what it does in the cycle that goes wrong."""
+"""The usual mistakes, each known by what it does in the cycle that goes wrong.
+
+Each function is the ``Hint`` for the blocks of its name.
+"""
 
 from .task import Values
+
+
+def _has_extra_bit(expected: Values, actual: Values) -> bool:
+    """Whether any output has a bit high that should be low."""
+    return any(actual[name] & ~value for name, value in expected.items())
 
 
 def encoder(given: Values, expected: Values, actual: Values) -> str | None:
@@ -20,7 +28,7 @@ def decoder(given: Values, expected: Values, actual: Values) -> str | None:
 
 
 def trigger(given: Values, expected: Values, actual: Values) -> str | None:
-    if any(actual[name] & ~value for name, value in expected.items()):
+    if _has_extra_bit(expected, actual):
         return (
             "A bit is set that should not be. Reset and clear win over set, rst clears everything, "
             "and outputs change only at the clock's edge."
@@ -29,7 +37,7 @@ def trigger(given: Values, expected: Values, actual: Values) -> str | None:
 
 
 def permit(given: Values, expected: Values, actual: Values) -> str | None:
-    if not any(actual[name] & ~value for name, value in expected.items()):
+    if not _has_extra_bit(expected, actual):
         return "A legal move is held back, or a mark lost. X moves while turn_o is low."
     if given["over"]:
         return "Nothing may get through once the game is over."

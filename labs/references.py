@@ -13,7 +13,10 @@ from ..netlist.from_amaranth import ports_of
 
 
 class Twisted(Component):
-    """A block with some inputs active low, and with bit n of some ports on its bit ``order[n]``."""
+    """A block with the ``inverted`` inputs active low, and the bits of some ports reordered.
+
+    Bit n of a port that ``orders`` names is joined to bit ``orders[port][n]`` of the block's own.
+    """
 
     def __init__(
         self,
@@ -21,17 +24,22 @@ class Twisted(Component):
         inverted: Collection[str] = (),
         orders: Mapping[str, Sequence[int]] | None = None,
     ) -> None:
-        self._block, self._inverted, self._orders = block, inverted, orders or {}
-        ports = ports_of(block).items()
-        super().__init__({n: (In if way == "in" else Out)(len(wire)) for n, (way, wire) in ports})
+        self._block = block
+        self._inverted = inverted
+        self._orders = orders or {}
+        members = {}
+        for name, (direction, wire) in ports_of(block).items():
+            members[name] = In(len(wire)) if direction == "in" else Out(len(wire))
+        super().__init__(members)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.block = self._block
-        for name, (way, wire) in ports_of(self._block).items():
-            inner = Cat(wire[bit] for bit in self._orders.get(name, range(len(wire))))
+        for name, (direction, wire) in ports_of(self._block).items():
+            order = self._orders.get(name, range(len(wire)))
+            inner = Cat(wire[bit] for bit in order)
             outer: Signal = getattr(self, name)
-            if way == "in":
+            if direction == "in":
                 m.d.comb += inner.eq(~outer if name in self._inverted else outer)
             else:
                 m.d.comb += outer.eq(inner)
@@ -41,19 +49,24 @@ class Twisted(Component):
 class CodeDecoder(Component):
     """A decoder for any three numbers."""
 
+    INPUTS = "x1", "x2", "x3", "x4"
+    OUTPUTS = "f1", "f2", "f3"
+
     def __init__(self, codes: Sequence[int]) -> None:
         self._codes = codes
-        super().__init__(
-            {f"x{n}": In(1) for n in (1, 2, 3, 4)} | {f"f{n}": Out(1) for n in (1, 2, 3)}
-        )
+        inputs = {name: In(1) for name in self.INPUTS}
+        outputs = {name: Out(1) for name in self.OUTPUTS}
+        super().__init__(inputs | outputs)
 
     def elaborate(self, platform: object) -> Module:
-        m, number = Module(), Cat(getattr(self, f"x{n}") for n in (1, 2, 3, 4))
-        m.d.comb += [getattr(self, f"f{n}").eq(number == c) for n, c in enumerate(self._codes, 1)]
+        m = Module()
+        number = Cat(getattr(self, name) for name in self.INPUTS)
+        for name, code in zip(self.OUTPUTS, self._codes, strict=True):
+            m.d.comb += getattr(self, name).eq(number == code)
         return m
 
 
 def win_logic_with(game: str, extra: tuple[int, ...]) -> WinLogic:
-    """With one more winning set."""
+    """The win logic of a game in which the ``extra`` cells together win too."""
     geometry = Geometry.parse(game)
     return WinLogic(geometry.with_lines((*geometry.lines, extra)))

@@ -1,6 +1,9 @@
 """The only process in which a student's Python runs. It hands back data, and no verdict.
 
 python -m tribit.labs.runner < JOB > RESULT
+
+The job is ``{"files": [PATH, ...], "parts": {NAME: PARAMETERS, ...}}``. The result has, by each
+part's name, either ``["data", JSON]`` or ``["error", MESSAGE]``.
 """
 
 import inspect
@@ -13,7 +16,7 @@ import warnings
 from contextlib import redirect_stdout
 from operator import index
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from amaranth.lib.wiring import Component
 
@@ -24,8 +27,11 @@ from ..netlist.readers import GateList
 from .judges.opponent import positions
 
 
-class _Watch(io.TextIOBase):
-    """Stands in for standard output, and at the head of the importers."""
+class _Guard(io.TextIOBase):
+    """Catches an answer that prints a verdict of its own, or imports Tribit.
+
+    It stands in for standard output, and is the first finder in ``sys.meta_path``.
+    """
 
     offence = ""
 
@@ -35,9 +41,28 @@ class _Watch(io.TextIOBase):
         return len(text)
 
     def find_spec(self, name: str, *_: object) -> None:
-        if name.partition(".")[0] == "tribit":
+        if _is_our_module(name):
             self.offence = "it imports tribit: an answer must be your own work"
             raise ImportError(self.offence)
+
+
+def _is_our_module(name: str) -> bool:
+    return name == "tribit" or name.startswith("tribit.")
+
+
+def _forbid_our_modules(guard: _Guard) -> None:
+    """Forgets the modules that are loaded, so that any import of one has to ask the guard."""
+    for name in list(sys.modules):
+        if _is_our_module(name):
+            del sys.modules[name]
+    sys.meta_path.insert(0, guard)  # pyright: ignore[reportArgumentType]
+
+
+def _take_standard_output() -> TextIO:
+    """A private stream to standard output. What anyone else writes there is thrown away."""
+    private = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return private
 
 
 def _load(files: list[Path]) -> dict[str, Any]:
@@ -49,25 +74,39 @@ def _load(files: list[Path]) -> dict[str, Any]:
     return found
 
 
-def _gates(defined: dict[str, Any], name: str, parameters: dict[str, int], only: bool) -> str:
-    classes = {c for c in defined.values() if isinstance(c, type) and Component in c.__mro__[1:]}
-    cls = defined.get(name.replace("_", "")) or (
-        classes.copy().pop() if only and len(classes) == 1 else None
-    )
-    if cls not in classes or cls is None:
+def _is_component_class(value: object) -> bool:
+    return isinstance(value, type) and value is not Component and Component in value.__mro__
+
+
+def _find_component(defined: dict[str, Any], name: str, is_only_part: bool) -> Any:
+    """The class named after the part. For a lab of one part, a lone class may have any name."""
+    classes = {value for value in defined.values() if _is_component_class(value)}
+    found = defined.get(name.replace("_", ""))
+    if not found and is_only_part and len(classes) == 1:
+        (found,) = classes
+    if found not in classes:
         raise DesignError(f"there is no Component called {name.title().replace('_', '')}")
-    asked = inspect.signature(cls.__init__).parameters
-    return GateList.of(read(cls(**{n: v for n, v in parameters.items() if n in asked}))).to_json()
+    return found
 
 
-def _moves(defined: dict[str, Any], asked: list[Position]) -> str:
+def _gates_as_json(component_class: Any, parameters: dict[str, int]) -> str:
+    accepted = inspect.signature(component_class.__init__).parameters
+    arguments = {name: value for name, value in parameters.items() if name in accepted}
+    return GateList.of(read(component_class(**arguments))).to_json()
+
+
+def _moves_as_json(defined: dict[str, Any], asked: list[Position]) -> str:
+    """The answer's move in each position. One that is not an integer is given as its ``repr``."""
     if "choose" not in defined:
         raise DesignError("there is no function choose(position)")
     random.seed(0)
-    moves = {now.cells: defined["choose"](now) for now in asked}
-    return json.dumps(
-        {cells: index(m) if hasattr(m, "__index__") else repr(m) for cells, m in moves.items()}
-    )
+    choose = defined["choose"]
+    moves = {position.cells: choose(position) for position in asked}
+    return json.dumps({cells: _plain_move(move) for cells, move in moves.items()})
+
+
+def _plain_move(move: Any) -> int | str:
+    return index(move) if hasattr(move, "__index__") else repr(move)
 
 
 def _explain(error: BaseException, files: list[Path]) -> str:
@@ -81,32 +120,33 @@ def _explain(error: BaseException, files: list[Path]) -> str:
 
 
 def main() -> None:
-    job, watch = json.load(sys.stdin), _Watch()
-    files, parts = [*map(Path, job["files"])], job["parts"]
+    job = json.load(sys.stdin)
+    files = [Path(path) for path in job["files"]]
+    parts = job["parts"]
     asked = positions() if "opponent" in parts else []
-    answer = os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    output = _take_standard_output()
     warnings.simplefilter("ignore")
-    for name in [name for name in sys.modules if name.partition(".")[0] == "tribit"]:
-        del sys.modules[name]
-    sys.meta_path.insert(0, watch)  # pyright: ignore[reportArgumentType]
+    guard = _Guard()
+    _forbid_our_modules(guard)
 
-    results, defined = {}, None
+    results = {}
+    defined = {}
     for name, parameters in parts.items():
         try:
-            with users_code.neighbours_importable(files), redirect_stdout(watch):  # pyright: ignore[reportArgumentType]
-                defined = defined or _load(files)
-                data = (
-                    _moves(defined, asked)
-                    if name == "opponent"
-                    else _gates(defined, name, parameters, len(parts) == 1)
-                )
-            results[name] = ["error", watch.offence] if watch.offence else ["data", data]
+            with users_code.neighbours_importable(files), redirect_stdout(guard):  # pyright: ignore[reportArgumentType]
+                if not defined:
+                    defined = _load(files)
+                if name == "opponent":
+                    data = _moves_as_json(defined, asked)
+                else:
+                    component_class = _find_component(defined, name, len(parts) == 1)
+                    data = _gates_as_json(component_class, parameters)
+            results[name] = ["error", guard.offence] if guard.offence else ["data", data]
         except BaseException as error:
             results[name] = ["error", _explain(error, files)]
-    with answer:
-        json.dump(results, answer)
-    os._exit(0)  # whatever threads it has left running
+    with output:
+        json.dump(results, output)
+    os._exit(0)  # whatever threads the answer has left running
 
 
 if __name__ == "__main__":

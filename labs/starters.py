@@ -3,83 +3,110 @@
 import textwrap
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
 from .task import Lab, Part
 
 SUFFIXES = {"amaranth": ".py", "verilog": ".v", "vhdl": ".vhd"}
-COMMENTS = {".py": "#", ".txt": "#", ".v": "//", ".vhd": "--"}
-_HEADS = {
+COMMENT_MARKS = {".py": "#", ".txt": "#", ".v": "//", ".vhd": "--"}
+LINE_LENGTH = 100
+_PREAMBLES = {
     "amaranth": (
-        "from amaranth import Cat, Module, Mux, Signal\nfrom amaranth.lib.wiring import "
-        "Component, In, Out\n"
+        "from amaranth import Cat, Module, Mux, Signal\n"
+        "from amaranth.lib.wiring import Component, In, Out\n"
     ),
     "verilog": "`default_nettype none",
-    "vhdl": "",
 }
 
 
-def starter(lab: Lab, student: str, language: str) -> tuple[str, str]:
-    """Its name and its text."""
+class Starter(NamedTuple):
+    """A starter's file name, and what the file holds."""
+
+    name: str
+    text: str
+
+
+class _Port(NamedTuple):
+    name: str
+    direction: str
+    width: int
+
+
+def starter(lab: Lab, student: str, language: str) -> Starter:
+    """A student's starter. ``language`` counts only in a lab whose answer is a circuit."""
     suffix = {"fault-hunt": ".txt", "opponent": ".py"}.get(lab.name, SUFFIXES[language])
-    name, comment = lab.name.replace("-", "_") + suffix, COMMENTS[suffix]
-    head = [
-        f"Tribit lab: {lab.name}",
-        *[f"Student ID: {student}"] * bool(student),
-        f"Check it with: tribit lab check {lab.name} {name}",
-    ]
-    blocks = ["\n".join(f"{comment} {line}" for line in head)]
+    name = lab.name.replace("-", "_") + suffix
+    comment = f"{COMMENT_MARKS[suffix]} "
+
+    header = [f"Tribit lab: {lab.name}"]
+    if student:
+        header.append(f"Student ID: {student}")
+    header.append(f"Check it with: tribit lab check {lab.name} {name}")
+    blocks = ["\n".join(comment + line for line in header)]
+
     parts = lab.parts(student)
-    if parts:
-        blocks.append(_HEADS[language])
-    else:
+    if not parts:
         blocks.append(_stored(name).strip())
+    elif language in _PREAMBLES:
+        blocks.append(_PREAMBLES[language])
     for part in parts:
-        body = ""
-        if lab.name == "board":  # it starts as a working design, which is too large
-            body = Template(_stored(f"board{suffix}")).substitute(
-                place="8 - index" if part.msb_first else "index - 1"
-            )
+        body = _oversized_transmitter(part, suffix) if lab.name == "board" else ""
         task = textwrap.fill(
             part.text.replace("`", ""),
-            100,
-            initial_indent=f"{comment} ",
-            subsequent_indent=f"{comment} ",
+            LINE_LENGTH,
+            initial_indent=comment,
+            subsequent_indent=comment,
         )
         blocks.append(f"{task}\n{_WRITERS[language](part, body)}")
-    return name, "\n\n".join(filter(None, blocks)).rstrip() + "\n"
+    return Starter(name, "\n\n".join(blocks).rstrip() + "\n")
 
 
 def _stored(name: str) -> str:
     return (Path(__file__).parent / "starters" / f"{name}.in").read_text("utf-8")
 
 
-def _ports(part: Part, with_clock: bool) -> list[tuple[str, str, int]]:
-    clock = [("clk", "in", 1), ("rst", "in", 1)] * (with_clock and part.clocked)
-    return clock + [
-        (n, way, width) for way in ("in", "out") for n, width in part.ports(way).items()
-    ]
+def _oversized_transmitter(part: Part, suffix: str) -> str:
+    """The board lab starts as a working design, which is too large."""
+    place = "8 - index" if part.msb_first else "index - 1"
+    return Template(_stored(f"board{suffix}")).substitute(place=place)
 
 
-def _timing(part: Part) -> dict[str, int]:
+def _ports(part: Part, with_clock: bool) -> list[_Port]:
+    ports = []
+    if with_clock and part.clocked:
+        ports += [_Port("clk", "in", 1), _Port("rst", "in", 1)]
+    for direction in "in", "out":
+        ports += [_Port(name, direction, width) for name, width in part.ports(direction).items()]
+    return ports
+
+
+def _timing_parameters(part: Part) -> dict[str, int]:
     """The parameters that differ between a lab's clock and a board's."""
     return {name: value for name, value in part.parameters.items() if name in ("divisor", "cycles")}
 
 
 def _amaranth(part: Part, body: str) -> str:
-    ports = [f'"{name}": {way.title()}({width}),' for name, way, width in _ports(part, False)]
+    parameters = _timing_parameters(part)
+    arguments = "".join(f", {name}={value}" for name, value in parameters.items())
+    members = [
+        f'"{port.name}": {port.direction.title()}({port.width}),'
+        for port in _ports(part, with_clock=False)
+    ]
     if part.name == "serial_rx":
-        ports[0] = '"rx": In(1, init=1),'
+        members[0] = '"rx": In(1, init=1),'
+    if not body:
+        domains = "m.d.comb and m.d.sync" if part.clocked else "m.d.comb"
+        body = f"        # Your logic goes here, in {domains}."
     lines = [
         f"class {part.name.title().replace('_', '')}(Component):",
-        f"    def __init__(self{''.join(f', {n}={v}' for n, v in _timing(part).items())}):",
-        *(f"        self.{name} = {name}" for name in _timing(part)),
+        f"    def __init__(self{arguments}):",
+        *(f"        self.{name} = {name}" for name in parameters),
         "        super().__init__({",
-        *(f"            {port}" for port in ports),
+        *(f"            {member}" for member in members),
         "        })\n",
         "    def elaborate(self, platform):",
         "        m = Module()",
-        body.rstrip()
-        or f"        # Your logic goes here, in m.d.comb{' and m.d.sync' * part.clocked}.",
+        body.rstrip(),
         "        return m\n",
     ]
     return "\n".join(lines)
@@ -87,33 +114,39 @@ def _amaranth(part: Part, body: str) -> str:
 
 def _verilog(part: Part, body: str) -> str:
     parameters = "".join(
-        f" #(parameter {name.upper()} = {value})" for name, value in _timing(part).items()
+        f" #(parameter {name.upper()} = {value})"
+        for name, value in _timing_parameters(part).items()
     )
-    ports = ",\n".join(
-        f"    {way + 'put':<6} wire {f'[{width - 1}:0] ' * (width > 1)}{name}"
-        for name, way, width in _ports(part, True)
-    )
-    body = (
-        body or "    // Your logic goes here. To set an output in an always block, make it a reg.\n"
-    )
+    ports = ",\n".join(_verilog_port(port) for port in _ports(part, with_clock=True))
+    if not body:
+        body = "    // Your logic goes here. To set an output in an always block, make it a reg.\n"
     return f"module {part.name}{parameters} (\n{ports}\n);\n{body}endmodule"
+
+
+def _verilog_port(port: _Port) -> str:
+    direction = f"{port.direction}put"
+    bits = f"[{port.width - 1}:0] " if port.width > 1 else ""
+    return f"    {direction:<6} wire {bits}{port.name}"
 
 
 def _vhdl(part: Part, body: str) -> str:
     generics = "".join(
         f"    generic ({name.upper()} : positive := {value});\n"
-        for name, value in _timing(part).items()
+        for name, value in _timing_parameters(part).items()
     )
-    ports = ";\n".join(
-        f"        {name} : {way} std_logic{f'_vector({width - 1} downto 0)' * (width > 1)}"
-        for name, way, width in _ports(part, True)
-    )
-    body = body or "begin\n    -- Your logic goes here.\n"
+    ports = ";\n".join(_vhdl_port(port) for port in _ports(part, with_clock=True))
+    if not body:
+        body = "begin\n    -- Your logic goes here.\n"
     return (
         "library ieee;\nuse ieee.std_logic_1164.all;\nuse ieee.numeric_std.all;\n\n"
         f"entity {part.name} is\n{generics}    port (\n{ports}\n    );\nend entity;\n\n"
         f"architecture rtl of {part.name} is\n{body}end architecture;"
     )
+
+
+def _vhdl_port(port: _Port) -> str:
+    kind = f"std_logic_vector({port.width - 1} downto 0)" if port.width > 1 else "std_logic"
+    return f"        {port.name} : {port.direction} {kind}"
 
 
 _WRITERS = {"amaranth": _amaranth, "verilog": _verilog, "vhdl": _vhdl}

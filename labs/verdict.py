@@ -2,39 +2,70 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Self
+from typing import Any, NamedTuple, Self
 
-Rows = dict[str, tuple[int, list[int]]]
-"""A waveform: for each name, its width and its value in each clock cycle."""
+
+class Trace(NamedTuple):
+    """One signal of a waveform: its width in bits, and its value in each clock cycle."""
+
+    width: int
+    values: list[int]
+
+
+Waveform = dict[str, Trace]
+"""Traces by the names of their signals."""
 
 
 @dataclass
 class Finding:
-    """On one part of a lab."""
+    """Whether one part of a lab passed, and what to tell the student about it."""
 
     part: str
     passed: bool
     summary: str
     details: list[str] = field(default_factory=list)
-    waveform: Rows = field(default_factory=dict)
+    waveform: Waveform = field(default_factory=dict)
+    """The run that went wrong, if there is one to show."""
 
 
 @dataclass
 class Verdict:
+    """The findings on all the parts of one answer."""
+
     findings: list[Finding]
+
+    @classmethod
+    def failure(cls, lab_name: str, reason: str) -> Self:
+        """The verdict on an answer that fails as a whole, with no finding on any one part."""
+        return cls([Finding(lab_name, False, reason)])
 
     @property
     def passed(self) -> bool:
+        """Whether every part passed."""
         return all(finding.passed for finding in self.findings)
 
     @property
     def share(self) -> float:
-        """Of the marks. Every part counts the same."""
-        return sum(finding.passed for finding in self.findings) / len(self.findings)
+        """The share of the marks that is earned, from 0 to 1. Every part counts the same."""
+        passes = [finding for finding in self.findings if finding.passed]
+        return len(passes) / len(self.findings)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """The findings in the form in which they are stored, ready for ``json.dumps``."""
+        return [asdict(finding) for finding in self.findings]
+
+    @classmethod
+    def from_records(cls, records: list[dict[str, Any]]) -> Self:
+        """Undoes ``to_records``. Anything of another shape raises TypeError or ValueError."""
+        findings = [Finding(**record) for record in records]
+        for finding in findings:
+            stored = dict(finding.waveform)
+            finding.waveform = {name: Trace(*trace) for name, trace in stored.items()}
+        return cls(findings)
 
     def to_json(self) -> str:
-        return json.dumps([asdict(finding) for finding in self.findings])
+        return json.dumps(self.to_records())
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        return cls([Finding(**finding) for finding in json.loads(text)])
+        return cls.from_records(json.loads(text))

@@ -29,18 +29,18 @@ class Keypad(Component):
         row = Signal(2)
         m.d.comb += self.rows.eq(1 << row)
 
-        found = Signal()  # in this scan
-        several = Signal()
-        key = Signal(4)
-        shown = Signal(4)
-        showing = Signal()
-        finished = Signal()
+        found = Signal()  # a key has been seen in this scan
+        several = Signal()  # more than one has, and not all have come up since
+        key = Signal(4)  # the number of the last key seen
+        shown = Signal(4)  # that number, as the last whole scan left it
+        showing = Signal()  # that scan saw just the one key
+        finished = Signal()  # high for a clock after each scan
         m.d.sync += finished.eq(self.tick & (row == 3))
 
         with m.If(self.tick):
             m.d.sync += row.eq(row + 1)
             with m.If(down.any()):
-                column = Cat(down[1] | down[3], down[2] | down[3])
+                column = Cat(down[1] | down[3], down[2] | down[3])  # one-hot to binary
                 m.d.sync += [found.eq(1), key.eq(Cat(column, row))]
                 with m.If(found | ~down.matches(1, 2, 4, 8)):
                     m.d.sync += several.eq(1)

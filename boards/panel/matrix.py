@@ -17,12 +17,13 @@ class Matrix(Component):
     columns_o: Signal
 
     def __init__(self) -> None:
-        field = {"tick": In(1), "cells_x": In(9), "cells_o": In(9)}
-        super().__init__(field | {"rows": Out(3, init=1), "columns_x": Out(3), "columns_o": Out(3)})
+        inputs = {"tick": In(1), "cells_x": In(9), "cells_o": In(9)}
+        outputs = {"rows": Out(3, init=1), "columns_x": Out(3), "columns_o": Out(3)}
+        super().__init__(inputs | outputs)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        phase = Signal(2)
+        phase = Signal(2)  # which of the row's four ticks it is
         m.d.sync += [self.columns_x.eq(0), self.columns_o.eq(0)]
         for row in range(3):
             with m.If(self.rows[row] & (phase != 0) & ~self.tick):

@@ -21,7 +21,7 @@ class Switches(Component):
         m = Module()
         now = Signal.like(self.switches)
         before = Signal.like(self.switches)
-        known = Signal()
+        known = Signal()  # whether `before` has been read from the switches yet
         m.submodules.synchroniser = FFSynchronizer(self.switches, now)
         with m.If(self.tick):
             m.d.sync += [before.eq(now), known.eq(1)]

@@ -2,6 +2,10 @@ from amaranth import Module, Signal
 from amaranth.lib.wiring import Component, Out
 
 TICK_HZ = 4096
+BLINK_BIT = 10
+"""The bit of the count of ticks that is a square wave of 2 Hz."""
+HEARTBEAT_BIT = 11
+"""The bit that is one of 1 Hz."""
 
 
 class Ticks(Component):
@@ -25,13 +29,13 @@ class Ticks(Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         timer = Signal(range(self.clocks))
-        count = Signal(max(12, self.slow_bits))
+        count = Signal(max(HEARTBEAT_BIT + 1, self.slow_bits))
         m.d.sync += [timer.eq(timer + 1), self.fast.eq(0)]
         with m.If(timer == self.clocks - 1):
             m.d.sync += [timer.eq(0), self.fast.eq(1), count.eq(count + 1)]
         m.d.comb += [
             self.slow.eq(self.fast & (count[: self.slow_bits] == 0)),
-            self.blink.eq(count[10]),
-            self.heartbeat.eq(~count[11]),
+            self.blink.eq(count[BLINK_BIT]),
+            self.heartbeat.eq(~count[HEARTBEAT_BIT]),
         ]
         return m

@@ -14,22 +14,31 @@ from ..pads import Top, instance_of
 from ..panel.panel import Panel
 from ..setup import Setup
 from . import open_flow, vendor_flow
-from .result import BuildError, Figures, Step
+from .result import FAILURE_LOG, BuildError, Figures, Step
 
-STAMP, STAMP_VERSION = "tribit-build.json", 1
-REPORTS = "top.tim", "failure.log", vendor_flow.QUARTUS_FLASH
+STAMP = "tribit-build.json"
+"""The file that records which design a folder's bitstream is of, and its figures."""
+STAMP_VERSION = 1
+BY_PRODUCTS = "top.tim", FAILURE_LOG, vendor_flow.QUARTUS_FLASH
+"""Files that a new build must not take over from the last."""
 
 
 @dataclass(frozen=True)
 class Build:
+    """What a build left in its folder."""
+
     bitstream: Path | None
     """``None`` if there is only a project, for a vendor's tool that is not installed."""
     figures: Figures
     reused: bool = False
+    """Whether the last build was of the same design, so that no tool was run."""
 
 
 def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None = None) -> Build:
-    """``substitute`` puts users' blocks in place of ours."""
+    """Builds in ``folder``. ``substitute`` puts users' blocks in place of ours.
+
+    Raises BuildError if a tool fails, or if the design does not fit or is too slow for the clock.
+    """
     family = family_of(setup)
     if not family.vendor_tool:
         yowasp.require(*open_flow.TOOLS[family.name])
@@ -38,11 +47,12 @@ def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None 
 
     with step("Elaborating the design"):
         plan = _plan(setup, substitute)
-    bitstream, digest = folder / family.bitstream, plan.digest(16).hex()
-    if bitstream.exists() and (figures := _recall(folder, digest)):
+    bitstream = folder / family.bitstream
+    digest = plan.digest(16).hex()
+    if bitstream.exists() and (figures := _read_stamp(folder, digest)):
         return Build(bitstream, figures, reused=True)
 
-    for name in family.bitstream, STAMP, *REPORTS:
+    for name in family.bitstream, STAMP, *BY_PRODUCTS:
         (folder / name).unlink(missing_ok=True)
     plan.extract(folder)
     commands = json.loads(plan.files["build_top.json"])["commands"]
@@ -54,42 +64,56 @@ def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None 
     else:
         return Build(None, Figures())
 
-    if figures.fmax_mhz is not None and figures.fmax_mhz < mhz:
-        bitstream.unlink(missing_ok=True)
-        raise BuildError(
-            f"timing was missed: the design runs at up to {figures.fmax_mhz:.1f} MHz, and the "
-            f"board's clock is {mhz:g} MHz. Try a smaller game or --no-chip-player"
-        )
-    if not bitstream.exists():
-        raise BuildError(f"the tools finished without writing {bitstream}")
-    stamp = {"version": STAMP_VERSION, "design": digest, "figures": asdict(figures)}
-    (folder / STAMP).write_text(json.dumps(stamp), encoding="utf-8")
+    _check_bitstream(bitstream, figures, mhz)
+    _write_stamp(folder, digest, figures)
     return Build(bitstream, figures)
 
 
 def _plan(setup: Setup, substitute: Substitute | None) -> Any:
-    family, platform = family_of(setup), setup.board.platform
+    """Amaranth's build plan: all the project's files, and the commands that build it."""
+    family = family_of(setup)
+    platform_class = setup.board.platform
     if family.name == "gowin":
-        platform = open_flow.with_himbaechel(platform)
-    platform, panel, options = platform(), Panel(setup), open_flow.OPTIONS
-    if family.vendor_tool:
-        design = read(panel, substitute)
-        modules, options = modules_of(design, "panel"), {}
+        platform_class = open_flow.with_himbaechel(platform_class)
+    platform = platform_class()
+    panel = Panel(setup)
+    if family.vendor_tool:  # its project gets our readable Verilog, a file for each block
+        modules = modules_of(read(panel, substitute), "panel")
         for name, text in files_of(modules, "verilog").items():
             platform.add_file(name, text)
-        top = Top(setup, panel, instance_of(modules[-1], panel))
+        logic = instance_of(modules[-1], panel)
+        options = {}
     else:
-        top = Top(setup, panel, elaborate(panel, substitute, platform))
-    plan = platform.prepare(top, emit_src=False, **options)
+        logic = elaborate(panel, substitute, platform)
+        options = open_flow.OPTIONS
+    plan = platform.prepare(Top(setup, panel, logic), emit_src=False, **options)
     del plan.files["top.debug.v"]
     if family.vendor_tool == "Quartus":
         plan.add_file("top.qpf", vendor_flow.QUARTUS_PROJECT)
     return plan
 
 
-def _recall(folder: Path, digest: str) -> Figures | None:
+def _check_bitstream(bitstream: Path, figures: Figures, clock_mhz: float) -> None:
+    """One that misses timing is deleted, so that nobody loads it."""
+    if figures.fmax_mhz is not None and figures.fmax_mhz < clock_mhz:
+        bitstream.unlink(missing_ok=True)
+        raise BuildError(
+            f"timing was missed: the design runs at up to {figures.fmax_mhz:.1f} MHz, and the "
+            f"board's clock is {clock_mhz:g} MHz. Try a smaller game or --no-chip-player"
+        )
+    if not bitstream.exists():
+        raise BuildError(f"the tools finished without writing {bitstream}")
+
+
+def _write_stamp(folder: Path, digest: str, figures: Figures) -> None:
+    stamp = {"version": STAMP_VERSION, "design": digest, "figures": asdict(figures)}
+    (folder / STAMP).write_text(json.dumps(stamp), encoding="utf-8")
+
+
+def _read_stamp(folder: Path, digest: str) -> Figures | None:
+    """The figures of the last build, if its stamp is whole and is of this design."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         stamp = json.loads((folder / STAMP).read_bytes())
-        if (stamp["version"], stamp["design"]) == (STAMP_VERSION, digest):
+        if stamp["version"] == STAMP_VERSION and stamp["design"] == digest:
             return Figures(**stamp["figures"])
     return None

@@ -9,10 +9,12 @@ from ...engine.errors import DeviceError
 from ...netlist.errors import MissingToolError
 from ..families import family_of
 from ..setup import Setup
+from .result import printed_lines
 from .vendor_flow import QUARTUS_FLASH
 
 LOADER = "openFPGALoader"
-TIME_LIMIT = 600
+MAX_SECONDS = 600
+"""How long one call of the loader may take."""
 HOW_TO_INSTALL = {
     "linux": "install the package openfpgaloader, as with: sudo apt install openfpgaloader",
     "darwin": "install it with: brew install openfpgaloader",
@@ -21,15 +23,12 @@ HOW_TO_INSTALL = {
 }
 
 
-def how_to_install() -> str:
-    return HOW_TO_INSTALL.get(sys.platform, HOW_TO_INSTALL["linux"])
-
-
 def require_loader(board: str | None = None) -> str:
-    """Its path, if it is installed and knows the board by this name."""
+    """The loader's path. Raises MissingToolError unless it is installed and knows ``board``."""
     path = shutil.which(LOADER)
     if path is None:
-        raise MissingToolError(f"{LOADER} is not on the PATH: {how_to_install()}")
+        advice = HOW_TO_INSTALL.get(sys.platform, HOW_TO_INSTALL["linux"])
+        raise MissingToolError(f"{LOADER} is not on the PATH: {advice}")
     if board and board not in _call([path, "--list-boards"]).stdout.split():
         raise MissingToolError(
             f"this {LOADER} does not know the board {board}: get a newer one from "
@@ -39,25 +38,33 @@ def require_loader(board: str | None = None) -> str:
 
 
 def goes_to_flash(setup: Setup, permanent: bool) -> bool:
+    """Whether loading writes the flash, as it must on a board whose SRAM is out of reach."""
     return permanent or not setup.board.sram
 
 
 def command(setup: Setup, folder: Path, permanent: bool) -> list[str]:
-    family, file = family_of(setup), family_of(setup).bitstream
+    """The command line that loads the bitstream in ``folder``."""
+    family = family_of(setup)
     if family.vendor_tool == "Quartus":  # the file itself says where it goes
-        where, file = [], QUARTUS_FLASH if permanent else file
+        options = []
+        file = QUARTUS_FLASH if permanent else family.bitstream
     else:
-        where = ["--write-flash" if goes_to_flash(setup, permanent) else "--write-sram"]
+        options = ["--write-flash" if goes_to_flash(setup, permanent) else "--write-sram"]
+        file = family.bitstream
     path = str(folder / file)
-    return [LOADER, "--board", setup.board.loader, *where, "./" * path.startswith("-") + path]
+    if path.startswith("-"):  # it would be taken for an option
+        path = f"./{path}"
+    return [LOADER, "--board", setup.board.loader, *options, path]
 
 
 def load(setup: Setup, folder: Path, permanent: bool) -> None:
-    done = _call([require_loader(), *command(setup, folder, permanent)[1:]])
+    """Loads the bitstream in ``folder``. Raises DeviceError, with a hint, if that fails."""
+    loader_path = require_loader()
+    _, *arguments = command(setup, folder, permanent)
+    done = _call([loader_path, *arguments])
     if done.returncode == 0:
         return
-    lines = [line.strip() for line in done.stdout.splitlines() if line.strip()]
-    said = next((line for line in lines if "unable" in line.lower()), lines[-1] if lines else "")
+    said = _cause_in(done.stdout)
     if "not found" in said:
         hint = "Is the board plugged in, by a cable that carries data?"
     elif "unable" in said.lower():
@@ -65,6 +72,15 @@ def load(setup: Setup, folder: Path, permanent: bool) -> None:
     else:
         hint = "Unplug the board and try again."
     raise DeviceError(f"{LOADER} failed: {said}. {hint} `tribit doctor` checks the usual causes.")
+
+
+def _cause_in(output: str) -> str:
+    """The first line in which the loader is unable to do something, or else its last."""
+    lines = printed_lines(output)
+    for line in lines:
+        if "unable" in line.lower():
+            return line
+    return lines[-1] if lines else ""
 
 
 def _call(arguments: list[str]) -> subprocess.CompletedProcess[str]:
@@ -76,7 +92,7 @@ def _call(arguments: list[str]) -> subprocess.CompletedProcess[str]:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            timeout=TIME_LIMIT,
+            timeout=MAX_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise DeviceError(f"{LOADER} did not finish in {TIME_LIMIT} s") from error
+        raise DeviceError(f"{LOADER} did not finish in {MAX_SECONDS} s") from error

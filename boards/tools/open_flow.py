@@ -3,10 +3,10 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...netlist import yowasp
-from .result import BuildError, Figures, Step, tool_failure
+from .result import BuildError, Figures, Step, read_report, record_failure
 
 TOOLS = {
     "ice40": ("yosys", "icepack", "nextpnr-ice40"),
@@ -19,10 +19,18 @@ OPTIONS = {
 }
 STEPS = "Synthesis", "Placing and routing", "Packing the bitstream"
 LOGIC_CELLS = "ICESTORM_LC", "TRELLIS_COMB", "LUT4"
+"""What nextpnr calls a logic cell, in each family."""
+
+
+class CellCount(NamedTuple):
+    """The size of a design after synthesis."""
+
+    luts: int
+    flip_flops: int
 
 
 def with_himbaechel(platform: type[Any]) -> type[Any]:
-    """Amaranth's Gowin flow calls the retired nextpnr-gowin."""
+    """A Gowin platform that calls nextpnr-himbaechel, in place of the retired nextpnr-gowin."""
 
     class Platform(platform):
         required_tools = TOOLS["gowin"]
@@ -45,33 +53,46 @@ def with_himbaechel(platform: type[Any]) -> type[Any]:
 
 
 def run(commands: list[list[str]], folder: Path, step: Step) -> Figures:
+    """Runs the commands of the three ``STEPS`` in ``folder``. Raises BuildError if one fails."""
     for title, (tool, *arguments) in zip(STEPS, commands, strict=True):
         with step(f"{title}, with {tool}"):
             done = yowasp.run(tool, arguments, folder)
         if done.returncode:
-            (log := folder / "failure.log").write_text(done.stdout, encoding="utf-8")
+            failure = record_failure(tool, done.stdout, folder)
             if tool.startswith("nextpnr"):
                 _check_fit(folder / "top.tim")
-            raise tool_failure(tool, done.stdout, log)
+            raise failure
+    return _read_figures(folder)
 
+
+def _read_figures(folder: Path) -> Figures:
     report = json.loads((folder / "report.json").read_bytes())
-    usage = next(report["utilization"][key] for key in LOGIC_CELLS if key in report["utilization"])
-    fmax = min(clock["achieved"] for clock in report["fmax"].values())
-    return Figures(*count_cells(folder / "cells.json"), fmax, usage["used"], usage["available"])
+    utilization = report["utilization"]
+    logic_cells = next(utilization[kind] for kind in LOGIC_CELLS if kind in utilization)
+    fmax_mhz = min(clock["achieved"] for clock in report["fmax"].values())
+    luts, flip_flops = count_cells(cells_by_type(folder / "cells.json"))
+    return Figures(luts, flip_flops, fmax_mhz, logic_cells["used"], logic_cells["available"])
 
 
-def count_cells(statistics: Path) -> tuple[int, int]:
-    """The LUTs and the flip-flops in what Yosys's ``stat -json`` wrote."""
-    cells: dict[str, int] = json.loads(statistics.read_bytes())["design"]["num_cells_by_type"]
+def cells_by_type(statistics: Path) -> dict[str, int]:
+    """How many cells there are of each type, from the file that Yosys's ``stat -json`` wrote."""
+    return json.loads(statistics.read_bytes())["design"]["num_cells_by_type"]
+
+
+def count_cells(cells: dict[str, int]) -> CellCount:
+    """The LUTs and the flip-flops among the cells of an iCE40, an ECP5 or a Gowin FPGA."""
 
     def total(pattern: str) -> int:
         return sum(count for kind, count in cells.items() if re.fullmatch(pattern, kind))
 
-    return total(r"(SB_)?LUT\d|ALU") + 2 * total("CCU2C"), total(r"(SB_)?DFF\w*|TRELLIS_FF")
+    luts = total(r"(SB_)?LUT\d|ALU") + 2 * total("CCU2C")  # an ECP5's carry cell is two LUTs
+    flip_flops = total(r"(SB_)?DFF\w*|TRELLIS_FF")
+    return CellCount(luts, flip_flops)
 
 
 def _check_fit(log: Path) -> None:
-    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    """Raises BuildError if nextpnr's log has a line such as ``ICESTORM_LC: 1400/ 1280 109%``."""
+    text = read_report(log)
     for kind, used, available in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", text):
         if int(used) > int(available):
             raise BuildError(

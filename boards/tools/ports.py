@@ -1,6 +1,5 @@
 """Finds the serial port that has a Tribit on it. Only ports of known boards are ever opened."""
 
-import re
 import sys
 from typing import Any
 
@@ -10,13 +9,16 @@ from ...engine import Client, DeviceError, Geometry, InputError, SerialPipe
 from ..board import FT231X, FT2232
 
 BRIDGES = FT2232, FT231X
+"""The USB IDs of the known boards' serial bridges."""
 
 
 def usb_id(port: Any) -> str | None:
+    """A pyserial port's vendor:product, or ``None`` if it is not on USB."""
     return None if port.vid is None else f"{port.vid:04x}:{port.pid:04x}"
 
 
 def board_ports() -> list[str]:
+    """The names of the serial ports that may lead to a known board's UART, in order."""
     ports = sorted(list_ports.comports(), key=lambda port: port.device)
     return [port.device for port in ports if usb_id(port) in BRIDGES and not _is_programmer(port)]
 
@@ -29,7 +31,7 @@ def _is_programmer(port: Any) -> bool:
         return (port.serial_number or "").endswith("A")
     if sys.platform == "darwin":
         return port.device.endswith(("0", "A"))
-    return re.search(r"\.0$", port.location or "") is not None
+    return (port.location or "").endswith(".0")
 
 
 def ask(port: str, baud: int, game: Geometry | None = None) -> Geometry:
@@ -39,7 +41,7 @@ def ask(port: str, baud: int, game: Geometry | None = None) -> Geometry:
 
 
 def find_port(baud: int, game: Geometry | None = None) -> str:
-    """The first known port that answers ``I``."""
+    """The first known port that answers ``I``. Raises DeviceError if there is none."""
     failures = []
     for port in board_ports():
         try:
@@ -52,7 +54,8 @@ def find_port(baud: int, game: Geometry | None = None) -> str:
     if failures:
         raise DeviceError(f"no board found: {'; '.join(failures)}. Try `tribit doctor`.")
     others = ", ".join(port.device for port in list_ports.comports() if usb_id(port))
-    hint = f"For a serial adapter, name its port: there is {others}." if others else ""
-    raise DeviceError(
-        f"no board found: no serial port has a known board's USB ID. {hint or 'Is it plugged in?'}"
-    )
+    if others:
+        hint = f"For a serial adapter, name its port: there is {others}."
+    else:
+        hint = "Is it plugged in?"
+    raise DeviceError(f"no board found: no serial port has a known board's USB ID. {hint}")

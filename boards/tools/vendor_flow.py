@@ -5,9 +5,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from .result import Figures, Step, tool_failure
+from .result import Figures, Step, read_report, record_failure
 
 PROGRAMS = {"Vivado": "vivado", "Quartus": "quartus_map"}
+"""For each tool, a program that is on the PATH if the tool is."""
 HOW_TO_BUILD = {
     "Vivado": "vivado -mode batch -source top.tcl",
     "Quartus": "quartus_sh --flow compile top, or open top.qpf",
@@ -15,37 +16,57 @@ HOW_TO_BUILD = {
 QUARTUS_PROJECT = 'PROJECT_REVISION = "top"\n'
 # openFPGALoader loads a MAX 10 from SVF, which Quartus writes only when asked.
 QUARTUS_FLASH = "top_flash.svf"
-_TO_SVF = ["quartus_cpf", "-c", "-q", "12.0MHz", "-g", "3.3", "-n", "p"]
+_SVF_OPTIONS = "-c", "-q", "12.0MHz", "-g", "3.3", "-n", "p"
 
 
 def is_installed(tool: str) -> bool:
+    """Whether Vivado or Quartus is on the PATH."""
     return shutil.which(PROGRAMS[tool]) is not None
 
 
 def run(tool: str, commands: list[list[str]], folder: Path, mhz: float, step: Step) -> Figures:
-    if tool == "Quartus":
-        commands = [*commands, [*_TO_SVF, "top.sof", "top.svf"]]
+    """Builds the project in ``folder``, whose clock is ``mhz``. Raises BuildError if that fails."""
     for program, *arguments in commands:
         _call(program, arguments, folder, step)
-    if tool == "Quartus" and (folder / "top.pof").exists():  # only chips with their own flash
-        _call(_TO_SVF[0], [*_TO_SVF[1:], "top.pof", QUARTUS_FLASH], folder, step)
-
-    def find(report: str, pattern: str) -> list[float]:
-        file = folder / report
-        text = file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
-        return [float(number.replace(",", "")) for number in re.findall(pattern, text)]
-
     if tool == "Vivado":
-        luts = find("top_utilization_place.rpt", r"\| Slice LUTs\*? *\| *(\d+)")
-        registers = find("top_utilization_place.rpt", r"\| Slice Registers *\| *(\d+)")
-        slacks = find("top_timing.rpt", r"WNS\(ns\).*\n[- ]+\n *(-?\d+\.\d+)")
-        speeds = [1000 / (1000 / mhz - slack) for slack in slacks]
-    else:
-        luts = find("top.fit.summary", r"Total combinational functions : ([\d,]+)")
-        registers = find("top.fit.summary", r"Total registers : ([\d,]+)")
-        speeds = find("top.sta.rpt", r"; [\d.]+ MHz *; ([\d.]+) MHz *;")
-    counts = (int(found[0]) if found else None for found in (luts, registers))
-    return Figures(next(counts), next(counts), min(speeds, default=None))
+        return _vivado_figures(folder, mhz)
+    _call("quartus_cpf", [*_SVF_OPTIONS, "top.sof", "top.svf"], folder, step)
+    if (folder / "top.pof").exists():  # only chips with their own flash
+        _call("quartus_cpf", [*_SVF_OPTIONS, "top.pof", QUARTUS_FLASH], folder, step)
+    return _quartus_figures(folder)
+
+
+def _vivado_figures(folder: Path, mhz: float) -> Figures:
+    utilization = read_report(folder / "top_utilization_place.rpt")
+    timing = read_report(folder / "top_timing.rpt")
+    period_ns = 1000 / mhz
+    slacks_ns = _numbers(timing, r"WNS\(ns\).*\n[- ]+\n *(-?\d+\.\d+)")
+    speeds_mhz = [1000 / (period_ns - slack_ns) for slack_ns in slacks_ns]
+    return Figures(
+        luts=_first_count(utilization, r"\| Slice LUTs\*? *\| *(\d+)"),
+        flip_flops=_first_count(utilization, r"\| Slice Registers *\| *(\d+)"),
+        fmax_mhz=min(speeds_mhz, default=None),
+    )
+
+
+def _quartus_figures(folder: Path) -> Figures:
+    summary = read_report(folder / "top.fit.summary")
+    timing = read_report(folder / "top.sta.rpt")
+    speeds_mhz = _numbers(timing, r"; [\d.]+ MHz *; ([\d.]+) MHz *;")
+    return Figures(
+        luts=_first_count(summary, r"Total combinational functions : ([\d,]+)"),
+        flip_flops=_first_count(summary, r"Total registers : ([\d,]+)"),
+        fmax_mhz=min(speeds_mhz, default=None),
+    )
+
+
+def _numbers(report: str, pattern: str) -> list[float]:
+    return [float(number.replace(",", "")) for number in re.findall(pattern, report)]
+
+
+def _first_count(report: str, pattern: str) -> int | None:
+    numbers = _numbers(report, pattern)
+    return int(numbers[0]) if numbers else None
 
 
 def _call(program: str, arguments: list[str], folder: Path, step: Step) -> None:
@@ -60,5 +81,4 @@ def _call(program: str, arguments: list[str], folder: Path, step: Step) -> None:
             errors="replace",
         )
     if done.returncode:
-        (log := folder / "failure.log").write_text(done.stdout, encoding="utf-8")
-        raise tool_failure(program, done.stdout, log)
+        raise record_failure(program, done.stdout, folder)

@@ -1,26 +1,39 @@
-"""Near-copies: answers that share long runs of tokens, whatever their names, layout and
-comments."""
+"""Near-copies: answers that share long runs of tokens, whatever their names, layout and comments.
+
+An answer becomes the set of all its runs of ten tokens. Within a run, each name is replaced by the
+place at which it first comes, so ``age = age + step`` and ``n = n + k`` both begin ``#0 = #0 +
+#4``. Two answers resemble each other if most of the runs of the smaller are in the other too.
+"""
 
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 from ...hdl import make_block
 from ...netlist.from_amaranth import read
 from ...netlist.writers import files_of, modules_of
-from ..starters import SUFFIXES, starter
+from ..starters import starter
 from ..task import Lab
 
-RUN, MIN_RUNS, SHARE = 10, 20, 0.8
+RUN_LENGTH = 10
+"""The tokens in a run."""
+MIN_RUNS = 20
+"""An answer with fewer runs of its own is too short to call a copy."""
+MIN_SHARE = 0.8
+"""The share of an answer's runs that must be found elsewhere."""
+MAX_COPIERS = 5
+"""A run in more answers than this, and in more than half of them, is just how the task is done."""
 OURS = "Tribit's own source"
 _COMMENTS = {
     "python": rb'(?s:""".*?""")|#.*',
     "verilog": rb"(?s:/\*.*?\*/)|//.*",
     "vhdl": rb"--.*",
 }
+"""For each language whose answers are compared."""
 _KEYWORDS = set(
     b"always and assign begin case cat comb def elif else elsif end eq for if in loop mux not or "
     b"others process reg return signal sync then variable when wire with xor any all".split()
@@ -28,67 +41,89 @@ _KEYWORDS = set(
 Runs = set[tuple[bytes, ...]]
 
 
-def runs_of(texts: Iterable[bytes], language: str) -> Runs:
-    """A name is known only by how far back it was last used, within the run."""
-    code = re.sub(_COMMENTS.get(language, rb"#.*"), b" ", b"\n".join(texts).lower())
-    tokens, found = re.findall(rb"\w+|[!-~]", code), set()
-    is_name = [bool(re.match(rb"[a-z_]", token)) and token not in _KEYWORDS for token in tokens]
-    for start in range(len(tokens) - RUN + 1):
-        run = tokens[start : start + RUN]
-        found.add(
-            tuple(b"#%d" % run.index(t) if is_name[start + n] else t for n, t in enumerate(run))
-        )
-    return found
+class Answer(NamedTuple):
+    """What the files of one answer hold, and the language and variant of its starter."""
+
+    language: str
+    variant: str
+    texts: list[bytes]
 
 
-def _published(lab: Lab, language: str) -> list[bytes]:
-    texts = []
-    for part in lab.parts(""):
-        design = read(make_block(part.name, timing="board" if lab.name == "board" else "lab"))
-        if language == "python":
-            classes = {
-                block.cls
-                for block in design.top.walk()
-                if block.cls and "tribit" in block.cls.__module__
-            }
-            texts += [Path(inspect.getfile(cls)).read_bytes() for cls in classes]
-        else:
-            texts += [
-                text.encode() for text in files_of(modules_of(design, part.name), language).values()
-            ]
-    return texts
-
-
-def near_copies(
-    lab: Lab, answers: Mapping[str, tuple[str, str, list[bytes]]]
-) -> dict[str, list[str]]:
-    """``answers`` has each one's language, variant and files. Gives whom each resembles.
+def near_copies(lab: Lab, answers: Mapping[str, Answer]) -> dict[str, list[str]]:
+    """For each answer's label, what it resembles and how closely, as in ``Ann (93%)``.
 
     What the starter holds does not count, nor what most of a class has in common.
     """
     found: dict[str, list[str]] = {label: [] for label in answers}
-    for language in {language for language, _, _ in answers.values()} & set(_COMMENTS):
-        given = language if language in SUFFIXES else "amaranth"
-        group = {label: each for label, each in answers.items() if each[0] == language}
-        starters = {
-            student: runs_of([starter(lab, student, given)[1].encode()], language)
-            for student in {student for _, student, _ in group.values()}
-        }
-        own = {
-            label: runs_of(texts, language) - starters[student]
-            for label, (_, student, texts) in group.items()
-        }
-        ours = runs_of(_published(lab, language), language)
-        for label, runs in own.items():
-            if len(runs) >= MIN_RUNS and len(runs & ours) >= SHARE * len(runs):
-                found[label].append(f"{OURS} ({len(runs & ours) / len(runs):.0%})")
-        counts = Counter(run for runs in own.values() for run in runs)
-        common = {run for run, count in counts.items() if count > max(5, len(own) / 2)}
-        for (a, first), (b, second) in combinations(
-            [(k, runs - common) for k, runs in own.items()], 2
-        ):
-            shared, smaller = len(first & second), min(len(first), len(second))
-            if smaller >= MIN_RUNS and shared >= SHARE * smaller:
-                found[a].append(f"{b} ({shared / smaller:.0%})")
-                found[b].append(f"{a} ({shared / smaller:.0%})")
+    for language in _COMMENTS:
+        group = {label: answer for label, answer in answers.items() if answer.language == language}
+        if not group:
+            continue
+        runs_by_label = _runs_beyond_starter(lab, language, group)
+        ours = _runs_of(_published(lab, language), language)
+        for label, runs in runs_by_label.items():
+            if share := _copied_share(runs, ours):
+                found[label].append(f"{OURS} ({share:.0%})")
+        for first, second, share in _similar_pairs(runs_by_label):
+            found[first].append(f"{second} ({share:.0%})")
+            found[second].append(f"{first} ({share:.0%})")
     return found
+
+
+def _runs_of(texts: Iterable[bytes], language: str) -> Runs:
+    code = re.sub(_COMMENTS[language], b" ", b"\n".join(texts).lower())
+    tokens = re.findall(rb"\w+|[!-~]", code)
+    names = {token for token in set(tokens) - _KEYWORDS if re.match(rb"[a-z_]", token)}
+    runs = set()
+    for start in range(len(tokens) - RUN_LENGTH + 1):
+        run = tokens[start : start + RUN_LENGTH]
+        runs.add(tuple(b"#%d" % run.index(token) if token in names else token for token in run))
+    return runs
+
+
+def _runs_beyond_starter(lab: Lab, language: str, answers: Mapping[str, Answer]) -> dict[str, Runs]:
+    starter_language = "amaranth" if language == "python" else language
+    starter_runs = {}
+    for variant in {answer.variant for answer in answers.values()}:
+        text = starter(lab, variant, starter_language).text
+        starter_runs[variant] = _runs_of([text.encode()], language)
+    return {
+        label: _runs_of(answer.texts, language) - starter_runs[answer.variant]
+        for label, answer in answers.items()
+    }
+
+
+def _published(lab: Lab, language: str) -> list[bytes]:
+    """Our own answer, as anyone can get it: the blocks' source files, or their export."""
+    timing = "board" if lab.name == "board" else "lab"
+    texts = []
+    for part in lab.parts(""):
+        design = read(make_block(part.name, timing=timing))
+        if language == "python":
+            classes = {block.cls for block in design.top.walk() if block.cls}
+            ours = [cls for cls in classes if "tribit" in cls.__module__]
+            texts += [Path(inspect.getfile(cls)).read_bytes() for cls in ours]
+        else:
+            exported = files_of(modules_of(design, part.name), language)
+            texts += [text.encode() for text in exported.values()]
+    return texts
+
+
+def _copied_share(runs: Runs, source: Runs) -> float | None:
+    """The share of ``runs`` that is in ``source``, if that is enough to call it a copy."""
+    shared = len(runs & source)
+    if len(runs) >= MIN_RUNS and shared >= MIN_SHARE * len(runs):
+        return shared / len(runs)
+    return None
+
+
+def _similar_pairs(runs_by_label: Mapping[str, Runs]) -> Iterator[tuple[str, str, float]]:
+    """Yields the labels of two answers, and the share of the smaller that is in the other."""
+    counts = Counter(run for runs in runs_by_label.values() for run in runs)
+    max_count = max(MAX_COPIERS, len(runs_by_label) / 2)
+    common = {run for run, count in counts.items() if count > max_count}
+    rare = {label: runs - common for label, runs in runs_by_label.items()}
+    for first, second in combinations(rare, 2):
+        smaller, larger = sorted([rare[first], rare[second]], key=len)
+        if share := _copied_share(smaller, larger):
+            yield first, second, share

@@ -12,118 +12,171 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple
 
 from ...engine.errors import InputError
 from ...netlist.readers.sources import MAX_BYTES, MAX_FILES
 from ..checking import language_of
 
-MAX_ENTRIES, MAX_SUBMISSIONS, MAX_ZIP_BYTES, MAX_TOTAL_BYTES = 50_000, 2000, 20_000_000, 500_000_000
-_MOODLE = re.compile(r"(.+)_(\d+)_assignsubmission_[a-z]+_?(.*)")
-_CANVAS = re.compile(r"([^_]+)_(?:LATE_|late_)?(\d+)_\d+_(.+)")
-_DAMAGE = zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError
-Entry = tuple[tuple[str, ...], Callable[[], IO[bytes]]]
+MAX_MEMBERS = 50_000
+"""The files in a download, or in one zip inside it."""
+MAX_SUBMISSIONS = 2000
+MAX_ZIP_BYTES = 20_000_000
+"""The size of a zip that a student hands in."""
+MAX_TOTAL_BYTES = 500_000_000
+"""The size of all the files that are copied."""
+MAX_NAME_LENGTH = 80
+
+_MOODLE = re.compile(r"(?P<name>.+)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_CANVAS = re.compile(r"(?P<name>[^_]+)_(?:LATE_|late_)?(?P<number>\d+)_\d+_(?P<file>.+)")
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_READ_ERRORS = zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError
+
+Opener = Callable[[], IO[bytes]]
 
 
 @dataclass
 class Submission:
+    """All that one student handed in."""
+
     label: str
     """As the teacher sees it in the download."""
     folder: Path
+    """Where its files are copied to."""
     number: str = ""
     """Moodle's participant number, or Canvas's user ID."""
     name: str = ""
+    """The label without that number."""
     files: list[Path] = field(default_factory=list)
     problem: str = ""
+    """Why it cannot be marked, if it is too large or damaged."""
 
 
-def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for info in archive.infolist():
-        if not info.is_dir():
-            yield (
-                PurePosixPath(info.filename.replace("\\", "/").lstrip("/") or "_").parts,
-                partial(archive.open, info),
-            )
+class _Member(NamedTuple):
+    """A file in a folder or a zip."""
+
+    path: tuple[str, ...]
+    open: Opener
 
 
-def _wanted(entries: Iterator[Entry]) -> list[Entry]:
-    kept = []
-    for count, (parts, opener) in enumerate(entries):
-        if count >= MAX_ENTRIES:
-            raise InputError(f"there are more than {MAX_ENTRIES:,} files")
-        if not any(part.startswith((".", "__")) and part != ".." for part in parts):
-            kept.append((parts, opener))
-    return sorted(kept, key=lambda entry: entry[0])
+class _Origin(NamedTuple):
+    """Whose a file is, and what they called it."""
+
+    name: str
+    number: str
+    file_name: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}_{self.number}" if self.number else self.name
 
 
 def collect(source: Path, into: Path, leave_out: list[Path]) -> list[Submission]:
+    """Copies each submission in a folder or a zip to a folder of its own, under ``into``.
+
+    In a folder, links are passed over, and so is whatever is at or below a path in ``leave_out``.
+    """
     if source.is_dir():
-        skipped = [path.resolve() for path in leave_out]
-        found = (f for f in source.rglob("*") if f.is_file() and not f.is_symlink())
-        found = (f for f in found if not any(map(f.resolve().is_relative_to, skipped)))
-        return _sort_out(
-            _wanted((f.relative_to(source).parts, partial(f.open, "rb")) for f in found), into
-        )
+        return _sort_out(_visible(_in_folder(source, leave_out)), into)
     try:
         with zipfile.ZipFile(source) as archive:
-            return _sort_out(_wanted(_in_zip(archive)), into)
+            return _sort_out(_visible(_in_zip(archive)), into)
     except zipfile.BadZipFile:
         raise InputError(f"{source} is neither a folder nor a whole zip file") from None
 
 
-def _sort_out(entries: list[Entry], into: Path) -> list[Submission]:
-    tops = {parts[0] for parts, _ in entries}
-    # A folder that was zipped whole holds everything, and is nobody's.
-    if len(tops) == 1 and not _MOODLE.match(min(tops)) and len({p[1:2] for p, _ in entries}) > 1:
-        entries = [(parts[1:], opener) for parts, opener in entries]
-    found: dict[str, Submission] = {}
-    total = 0
-    for parts, opener in entries:
-        top, file, alone = parts[0], parts[-1], not parts[1:]
-        name, number = Path(top).stem if alone else top, ""
-        if match := _MOODLE.fullmatch(top) or _CANVAS.fullmatch(top):
-            name, number, file = match[1], match[2], match[3] if alone else file
-        label = f"{name}_{number}" if number else name
-        submission = found.setdefault(
-            label, Submission(label, into / str(len(found)), number, name)
-        )
+def _in_folder(folder: Path, leave_out: list[Path]) -> Iterator[_Member]:
+    skipped = [path.resolve() for path in leave_out]
+    for file in folder.rglob("*"):
+        if not file.is_file() or file.is_symlink():
+            continue
+        resolved = file.resolve()
+        if not any(resolved.is_relative_to(path) for path in skipped):
+            yield _Member(file.relative_to(folder).parts, partial(file.open, "rb"))
+
+
+def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Member]:
+    for info in archive.infolist():
+        if not info.is_dir():
+            path = info.filename.replace("\\", "/").lstrip("/") or "_"
+            yield _Member(PurePosixPath(path).parts, partial(archive.open, info))
+
+
+def _visible(members: Iterator[_Member]) -> list[_Member]:
+    """The members in order of their paths, without hidden ones such as .git and __MACOSX."""
+    kept = []
+    for count, member in enumerate(members, 1):
+        if count > MAX_MEMBERS:
+            raise InputError(f"there are more than {MAX_MEMBERS:,} files")
+        if not any(part.startswith((".", "__")) and part != ".." for part in member.path):
+            kept.append(member)
+    return sorted(kept, key=lambda member: member.path)
+
+
+def _sort_out(members: list[_Member], into: Path) -> list[Submission]:
+    submissions: dict[str, Submission] = {}
+    total_bytes = 0
+    for member in _without_outer_folder(members):
+        origin = _origin_of(member.path)
+        if origin.label not in submissions:
+            folder = into / str(len(submissions))
+            submissions[origin.label] = Submission(origin.label, folder, origin.number, origin.name)
+        submission = submissions[origin.label]
         if not submission.problem:
             try:
-                total += _take(submission, file, opener, nested=False)
+                total_bytes += _take(submission, origin.file_name, member.open)
             except InputError as error:
                 submission.problem = str(error)
-            except _DAMAGE as error:
-                submission.problem = f"{file} cannot be read: {error}"
-        if len(found) > MAX_SUBMISSIONS or total > MAX_TOTAL_BYTES:
+            except _READ_ERRORS as error:
+                submission.problem = f"{origin.file_name} cannot be read: {error}"
+        if len(submissions) > MAX_SUBMISSIONS or total_bytes > MAX_TOTAL_BYTES:
             raise InputError(
                 f"the limits are {MAX_SUBMISSIONS} submissions and {MAX_TOTAL_BYTES:,} bytes"
             )
-    return list(found.values())
+    return list(submissions.values())
 
 
-def _take(submission: Submission, name: str, opener: Callable[[], IO[bytes]], nested: bool) -> int:
-    """Gives the bytes that were written."""
-    is_zip = name.lower().endswith(".zip") and not nested
-    if not (is_zip or language_of(Path(name))):
+def _without_outer_folder(members: list[_Member]) -> list[_Member]:
+    """A folder that was zipped whole holds everything, and is nobody's."""
+    tops = {member.path[0] for member in members}
+    if len(tops) != 1:
+        return members
+    (top,) = tops
+    children = {member.path[1:2] for member in members}
+    if _MOODLE.match(top) or len(children) == 1:  # it is one student's
+        return members
+    return [_Member(member.path[1:], member.open) for member in members]
+
+
+def _origin_of(path: tuple[str, ...]) -> _Origin:
+    """The first part of the path names the student, whether it is a folder or the file itself."""
+    top = path[0]
+    is_in_folder = len(path) > 1
+    if match := _MOODLE.fullmatch(top) or _CANVAS.fullmatch(top):
+        file_name = path[-1] if is_in_folder else match["file"]
+        return _Origin(match["name"], match["number"], file_name)
+    name = top if is_in_folder else Path(top).stem
+    return _Origin(name, "", path[-1])
+
+
+def _take(submission: Submission, name: str, opener: Opener) -> int:
+    """Copies a file, or the files in a zip but in no zip inside it. Gives the bytes written."""
+    if not name.lower().endswith(".zip"):
+        return _take_file(submission, name, opener)
+    data = _read_within_limits(submission, opener, MAX_ZIP_BYTES)
+    written = 0
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for member in _visible(_in_zip(archive)):
+            written += _take_file(submission, member.path[-1], member.open)
+    return written
+
+
+def _take_file(submission: Submission, name: str, opener: Opener) -> int:
+    """Copies a file if it could be an answer, and is not there yet. Gives the bytes written."""
+    if not language_of(Path(name)):
         return 0
-    room = (
-        MAX_ZIP_BYTES
-        if is_zip
-        else MAX_BYTES - sum(file.stat().st_size for file in submission.files)
-    )
-    with opener() as stream:
-        data = stream.read(room + 1)
-    if len(data) > room or len(submission.files) >= MAX_FILES:
-        raise InputError(
-            f"too large: the limits are {MAX_FILES} files and {MAX_BYTES:,} bytes, or "
-            f"{MAX_ZIP_BYTES:,} in a zip"
-        )
-    if is_zip:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return sum(
-                _take(submission, parts[-1], inner, True)
-                for parts, inner in _wanted(_in_zip(archive))
-            )
+    used_bytes = sum(file.stat().st_size for file in submission.files)
+    data = _read_within_limits(submission, opener, MAX_BYTES - used_bytes)
     file = submission.folder / safe_name(name)
     if file.exists():
         if file.read_bytes() == data:
@@ -134,7 +187,21 @@ def _take(submission: Submission, name: str, opener: Callable[[], IO[bytes]], ne
     return file.write_bytes(data)
 
 
+def _read_within_limits(submission: Submission, opener: Opener, max_bytes: int) -> bytes:
+    with opener() as stream:
+        data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes or len(submission.files) >= MAX_FILES:
+        raise InputError(
+            f"too large: the limits are {MAX_FILES} files and {MAX_BYTES:,} bytes, or "
+            f"{MAX_ZIP_BYTES:,} in a zip"
+        )
+    return data
+
+
 def safe_name(text: str) -> str:
-    """One part of a path, on any system."""
-    name = re.sub(r"[^\w. -]", "_", text)[-80:].strip(". ")
-    return f"_{name}" if re.match(r"(?i)$|(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name) else name
+    """The text, changed as far as it must be to serve as one part of a path on any system."""
+    name = re.sub(r"[^\w. -]", "_", text)
+    name = name[-MAX_NAME_LENGTH:].strip(". ")
+    if not name or _RESERVED_ON_WINDOWS.match(name):
+        return f"_{name}"
+    return name

@@ -1,31 +1,38 @@
 """Synthesises the very gates that were checked, for an iCE40, and holds them to the budget."""
 
-import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...boards.tools.open_flow import count_cells
+from ...boards.tools.open_flow import cells_by_type, count_cells
 from ...netlist import yowasp
 from ...netlist.errors import DesignError
 from ...netlist.export import to_raw
 from ...netlist.from_amaranth import read
 from ...netlist.readers.gate_list import GateBlock, GateList
-from ..course import FLIP_FLOP_BUDGET, LUT_BUDGET
+from ..course import MAX_FLIP_FLOPS, MAX_LUTS
 from ..verdict import Finding
 
 SCRIPT = "read_rtlil top.il; synth_ice40 -top top; tee -q -o cells.json stat -json"
 
 
 def judge(answer: GateList) -> Finding:
+    """Passes an answer within both budgets, and lists the cells that it takes."""
+    cells = _synthesise(answer)
+    luts, flip_flops = count_cells(cells)
+    fits = luts <= MAX_LUTS and flip_flops <= MAX_FLIP_FLOPS
+    summary = f"{luts} LUTs of {MAX_LUTS}, and {flip_flops} flip-flops of {MAX_FLIP_FLOPS}"
+    details = [f"{count:4} {kind}" for kind, count in cells.items() if kind.startswith("SB_")]
+    if not fits:
+        details.append("Hint: Give each register only the bits that its largest value needs.")
+    return Finding("area", fits, summary, details)
+
+
+def _synthesise(answer: GateList) -> dict[str, int]:
+    """How many cells of each type Yosys makes of the answer."""
+    rtlil = to_raw(read(GateBlock(answer)), "top", "rtlil")
     with TemporaryDirectory(prefix="tribit-") as name:
         folder = Path(name)
-        (folder / "top.il").write_text(to_raw(read(GateBlock(answer)), "top", "rtlil"), "utf-8")
+        (folder / "top.il").write_text(rtlil, "utf-8")
         if yowasp.run("yosys", ["-q", "-p", SCRIPT], folder).returncode:
             raise DesignError("Yosys could not synthesise it")
-        luts, flip_flops = count_cells(folder / "cells.json")
-        cells = json.loads((folder / "cells.json").read_bytes())["design"]["num_cells_by_type"]
-    fits = luts <= LUT_BUDGET and flip_flops <= FLIP_FLOP_BUDGET
-    summary = f"{luts} LUTs of {LUT_BUDGET}, and {flip_flops} flip-flops of {FLIP_FLOP_BUDGET}"
-    details = [f"{count:4} {kind}" for kind, count in cells.items() if kind.startswith("SB_")]
-    hint = "Hint: Give each register only the bits that its largest value needs."
-    return Finding("area", fits, summary, details + [hint] * (not fits))
+        return cells_by_type(folder / "cells.json")

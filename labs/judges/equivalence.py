@@ -1,4 +1,10 @@
-"""Proves that an answer and the reference give the same outputs, for ever."""
+"""Proves that an answer and the reference give the same outputs, for ever.
+
+The two are built side by side on the same inputs, as a miter, with one more net that is high when
+their outputs differ. Either that net is proved never to rise, or the shortest run that raises it
+is the counterexample that the student is shown. If the reference is ``a & b`` and the answer is
+``a | b``, that run is a single cycle, such as a = 1, b = 0.
+"""
 
 from ...netlist.formal.gates import evaluate
 from ...netlist.formal.induction import Undecided, prove
@@ -7,104 +13,147 @@ from ...netlist.formal.sat import Inputs, Question
 from ...netlist.graph import Node, cone
 from ...netlist.readers import GateList
 from ..task import Part
-from ..verdict import Finding, Rows
-from .wiring import Wired
+from ..verdict import Finding, Trace, Waveform
+from .wiring import Wired, all_bits
 
-SECONDS = 30
+MAX_SECONDS = 30
+"""How long a proof may take."""
 
 
 def judge(part: Part, answer: GateList) -> Finding:
-    """A clocked block is reset in the first cycle, and not compared while ``rst`` is high."""
-    logic = Logic()
-    inputs = {
-        name: logic.sources("input", width, -(name in part.inverted))
-        for name, width in part.ports("in").items()
-    }
-    (started,), (later,) = logic.sources("register", 1), logic.sources("input", 1)
-    reset = logic.gate("or", logic.invert(started), later) if part.clocked else logic.low
-    ours, theirs = (
-        Wired(gates, logic, inputs | {"rst": [reset]}, started) for gates in (part.gates, answer)
-    )
-    same = logic.every(
-        logic.equal(bits, theirs.outputs[name]) for name, bits in ours.outputs.items()
-    )
-    flip_flops = {started: logic.high} | ours.flip_flops | theirs.flip_flops
-    if not (part.clocked or theirs.flip_flops):
-        flip_flops = {}
-    try:
-        run = prove(Question(logic.invert(logic.gate("or", same, reset)), flip_flops), SECONDS)
-    except Undecided:
-        return Finding(
-            part.name, False, f"no proof in {SECONDS} s: it holds far more state than it needs"
-        )
-    if run is None:
-        return Finding(part.name, True, "proved equal to the specification")
+    """Passes an answer that is proved equal, and otherwise shows the shortest counterexample.
 
-    wires = ({"rst": [reset]} if part.clocked else {}) | inputs
-    for name, bits in ours.outputs.items():
-        wires |= {f"{name}_expected": bits, name: theirs.outputs[name]}
-    rows = _replay(run, wires, flip_flops)
-    given = {
-        name: rows[name][1][-1] ^ (name in part.inverted) * ((1 << len(bits)) - 1)
-        for name, bits in inputs.items()
-    }
-    expected, actual = (
-        {n: rows[n + end][1][-1] for n in ours.outputs} for end in ("_expected", "")
-    )
+    A clocked block is reset in the first cycle, and not compared while ``rst`` is high.
+    """
+    miter = _Miter(part, answer)
+    try:
+        counterexample = prove(Question(miter.differs, miter.flip_flops), MAX_SECONDS)
+    except Undecided:
+        summary = f"no proof in {MAX_SECONDS} s: it holds far more state than it needs"
+        return Finding(part.name, False, summary)
+    if counterexample is None:
+        return Finding(part.name, True, "proved equal to the specification")
+    return _explain(part, miter, counterexample)
+
+
+class _Miter:
+    """The reference and the answer on the same inputs."""
+
+    inputs: dict[str, Bits]
+    """The inputs that they share, with ``rst`` first if the part is clocked."""
+    differs: Node
+    """High when any output differs, outside a reset."""
+    flip_flops: dict[Node, Node]
+
+    def __init__(self, part: Part, answer: GateList) -> None:
+        logic = Logic()
+        inputs = {
+            name: logic.sources("input", width, part.inversion_mask(name))
+            for name, width in part.ports("in").items()
+        }
+        (started,) = logic.sources("register", 1)  # low in the first cycle alone
+        (later_reset,) = logic.sources("input", 1)
+        if part.clocked:
+            reset = logic.gate("or", logic.invert(started), later_reset)
+            self.inputs = {"rst": [reset]} | inputs
+        else:
+            reset = logic.low
+            self.inputs = inputs
+
+        self.reference = Wired(part.gates, logic, inputs | {"rst": [reset]}, started)
+        self.answer = Wired(answer, logic, inputs | {"rst": [reset]}, started)
+        same = logic.every(
+            logic.equal(bits, self.answer.outputs[name])
+            for name, bits in self.reference.outputs.items()
+        )
+        self.differs = logic.invert(logic.gate("or", same, reset))
+
+        self.flip_flops = {}
+        if part.clocked or self.answer.flip_flops:
+            self.flip_flops = {started: logic.high}
+            self.flip_flops |= self.reference.flip_flops | self.answer.flip_flops
+
+    def replay(self, run: Inputs) -> Waveform:
+        """The inputs in a run, and each output as ``NAME_expected`` and as the answer's NAME."""
+        ports = dict(self.inputs)
+        for name, bits in self.reference.outputs.items():
+            ports[f"{name}_expected"] = bits
+            ports[name] = self.answer.outputs[name]
+        nodes = cone([*all_bits(ports), *self.flip_flops.values()])
+
+        waveform = {name: Trace(len(bits), []) for name, bits in ports.items()}
+        state: dict[Node, int] = {}
+        for inputs in run:
+            values = evaluate(nodes, state | inputs)
+            for name, bits in ports.items():
+                number = sum(values[bit] << place for place, bit in enumerate(bits))
+                waveform[name].values.append(number)
+            state = {register: values[node] for register, node in self.flip_flops.items()}
+        return waveform
+
+    def with_unknowns_flipped(self, run: Inputs) -> Inputs:
+        """The same run, with every unknown value of the answer taken the other way."""
+        unknowns = self.answer.unknowns
+        return [inputs | {node: 1 - inputs.get(node, 0) for node in unknowns} for inputs in run]
+
+
+def _explain(part: Part, miter: _Miter, counterexample: Inputs) -> Finding:
+    waveform = miter.replay(counterexample)
+    last = _last_cycle(waveform)
+    given = {name: last[name] ^ part.inversion_mask(name) for name in part.ports("in")}
+    expected = {name: last[f"{name}_expected"] for name in miter.reference.outputs}
+    actual = {name: last[name] for name in miter.reference.outputs}
     wrong = [name for name in expected if expected[name] != actual[name]]
 
-    doubts = set(theirs.doubts)
-    other_way = [cycle | {node: 1 - cycle.get(node, 0) for node in doubts} for cycle in run]
-    again = _replay(other_way, wires, flip_flops)
-    if any(again[name][1][-1] != actual[name] for name in wrong):
+    flipped = _last_cycle(miter.replay(miter.with_unknowns_flipped(counterexample)))
+    hint = None
+    if any(flipped[name] != actual[name] for name in wrong):
         hint = (
             "The output is unknown here: an x, a wire with no driver, or a flip-flop with no reset."
         )
-    elif theirs.flip_flops and not part.clocked:
+    elif miter.answer.flip_flops and not part.clocked:
         hint = "This block must have no flip-flops: its outputs follow its inputs at once."
-    else:
-        hint = part.hint and part.hint(given, expected, actual)
-    where = f"in cycle {len(run) - 1} of this run" if len(run) > 1 else "for this input"
-    details = [
-        *_table(rows, [*["rst"] * part.clocked, *inputs], wrong),
-        *[f"Hint: {hint}"] * bool(hint),
-    ]
-    return Finding(part.name, False, f"wrong {', '.join(wrong)} {where}", details, rows)
+    elif part.hint:
+        hint = part.hint(given, expected, actual)
+
+    cycles = len(counterexample)
+    details = _table(waveform, cycles, list(miter.inputs), wrong)
+    if hint:
+        details.append(f"Hint: {hint}")
+    where = f"in cycle {cycles - 1} of this run" if cycles > 1 else "for this input"
+    return Finding(part.name, False, f"wrong {', '.join(wrong)} {where}", details, waveform)
 
 
-def _replay(run: Inputs, wires: dict[str, Bits], flip_flops: dict[Node, Node]) -> Rows:
-    nodes = cone([*(bit for bits in wires.values() for bit in bits), *flip_flops.values()])
-    rows: Rows = {name: (len(bits), []) for name, bits in wires.items()}
-    state: dict[Node, int] = {}
-    for cycle in run:
-        values = evaluate(nodes, state | cycle)
-        for name, bits in wires.items():
-            rows[name][1].append(sum(values[bit] << place for place, bit in enumerate(bits)))
-        state = {now: values[then] for now, then in flip_flops.items()}
-    return rows
+def _last_cycle(waveform: Waveform) -> dict[str, int]:
+    return {name: trace.values[-1] for name, trace in waveform.items()}
 
 
-def _table(rows: Rows, inputs: list[str], wrong: list[str]) -> list[str]:
-    """In binary. Outputs are left out while they do not count."""
-    count = len(rows[wrong[0]][1])
-    resets = rows["rst"][1] if "rst" in rows else [0] * count
+def _table(waveform: Waveform, cycles: int, inputs: list[str], wrong: list[str]) -> list[str]:
+    """The inputs and the wrong outputs in binary, a line for each cycle.
 
-    def column(title: str, name: str, is_output: bool) -> list[str]:
-        width, values = rows[name]
-        return [
-            title,
-            *(
-                "-" if is_output and r else f"{v:0{width}b}"
-                for v, r in zip(values, resets, strict=True)
-            ),
-        ]
+    Outputs are left out during a reset, when they do not count.
+    """
+    resets = waveform["rst"].values if "rst" in waveform else [0] * cycles
 
-    columns = [["cycle", *map(str, range(count))]] * (count > 1)
-    columns += [*(column(name, name, False) for name in inputs), ["|"] * (count + 1)]
+    def binary(name: str) -> list[str]:
+        width, values = waveform[name]
+        return [f"{value:0{width}b}" for value in values]
+
+    def outside_reset(name: str) -> list[str]:
+        return ["-" if reset else cell for cell, reset in zip(binary(name), resets, strict=True)]
+
+    columns = []
+    if cycles > 1:
+        columns.append(["cycle", *map(str, range(cycles))])
+    for name in inputs:
+        columns.append([name, *binary(name)])
+    columns.append(["|"] * (cycles + 1))
     for name in wrong:
-        columns += (
-            column(f"{name} expected", f"{name}_expected", True),
-            column(f"{name} actual", name, True),
-        )
-    padded = [[cell.ljust(max(map(len, cells))) for cell in cells] for cells in columns]
+        columns.append([f"{name} expected", *outside_reset(f"{name}_expected")])
+        columns.append([f"{name} actual", *outside_reset(name)])
+
+    padded = []
+    for column in columns:
+        width = max(len(cell) for cell in column)
+        padded.append([cell.ljust(width) for cell in column])
     return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]

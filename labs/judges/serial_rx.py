@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,89 +10,141 @@ from ...netlist.readers import GateList
 from ..task import Part
 from ..verdict import Finding
 from .serial_tx import BYTES, frame_of
-from .trials import Fault, try_out, unsynchronised
+from .trials import History, Mismatch, Signals, Testbench, in_both_lanes, try_out_synchronised
 
-BITS, ERROR = 38, "a framing error"
+TRIAL_BITS = 38
+"""The length of a trial, in bit times."""
+PHASES = 40
+"""At how many fractions of a clock the sender's edges are tried."""
+BROKEN_FRAME = [*frame_of(0x4B, msb_first=False)[:-1], 0]
+"""A frame with a low stop bit."""
+AFTER_BROKEN_FRAME = [0] * 12 + [1] * 2
+"""The line stays low for longer than a frame, and then rises."""
+FRAMING_ERROR = "a framing error"
+NOTHING = "nothing"
 
 
 @dataclass(frozen=True)
 class _Trial:
-    what: str
+    circumstance: str
+    """How a message about this trial ends."""
     hint: str
     frames: list[int | None]
-    """``None`` is a frame with a low stop bit, after which the line stays low for a time."""
+    """The bytes that are sent. ``None`` stands for a broken frame."""
     skew: float = 0
+    """The share by which the sender is fast."""
     phase: float = 0
+    """The fraction of a clock by which its edges are early."""
     spike: int | None = None
+    """A cycle in which the line is inverted."""
 
 
-def _trials(divisor: int) -> list[_Trial]:
-    chance = random.Random(0)
-    trials = [
-        _Trial("", "Check the order of the bits, and sample each in its middle.", [b])
-        for b in BYTES
-    ]
-    for skew in 0, 0.025, -0.025:
-        what = (
-            f", from a sender 2.5% {'fast' if skew > 0 else 'slow'}" if skew else ", back to back"
-        )
-        hint = "Sample mid-bit, and listen again from the middle of the stop bit, not its end."
-        trials += [
-            _Trial(what, hint, [*chance.choices(BYTES, k=3)], skew, n / 40) for n in range(40)
-        ]
-    hint = "A low stop bit gives error, and not valid. Then wait for the line to rise."
-    trials += [_Trial(", around a broken frame", hint, [None, byte]) for byte in BYTES[:8]]
-    hint = "Look at the start bit again in its middle, and forget it if it has gone."
-    trials.append(_Trial(", after a spike on the idle line", hint, [], spike=divisor))
-    hint = "Take three samples around the middle of each bit, and let them vote."
-    for byte in 0x4B, 0xB4:
-        trials += [
-            _Trial(", with a spike in it", hint, [byte], spike=at)
-            for at in range(2 * divisor, 10 * divisor)
-        ]
-    return trials
+class _Line(NamedTuple):
+    levels: np.ndarray
+    """The level of ``rx`` in each cycle."""
+    deadlines: list[int]
+    """The cycle by which each frame must have been reported."""
 
 
-def _line(trial: _Trial, part: Part) -> tuple[np.ndarray, list[int]]:
-    """The level in each cycle, and the cycle by which each frame must have been reported."""
-    divisor, bits, ends = part.parameters["divisor"], [1], []
-    bit_time = divisor / (1 + trial.skew)
-    for byte in trial.frames:
-        bits += [*frame_of(0x4B, False)[:-1], 0] if byte is None else frame_of(byte, part.msb_first)
-        ends.append(round((len(bits) + 1) * bit_time))
-        bits += [0] * 12 + [1] * 2 if byte is None else []
-    places = ((np.arange(BITS * divisor) + trial.phase) / bit_time).astype(int)
-    levels = np.array(bits + [1] * 2 * BITS)[places]
-    if trial.spike is not None:
-        levels[trial.spike] ^= 1
-    return levels, ends
+class _Report(NamedTuple):
+    """A pulse of ``valid`` or ``error``, in the words of a message."""
+
+    cycle: int
+    what: str
 
 
 def judge(part: Part, answer: GateList) -> Finding:
-    trials = _trials(part.parameters["divisor"])
-    lines = [_line(trial, part) for trial in trials]
-    rx = np.array([levels for levels, _ in lines] * 2).T
+    """Tries the answer on clean, skewed, broken and noisy frames, and looks for a synchroniser."""
+    return try_out_synchronised(part, answer, _ReceiverBench(part), "rx")
 
-    def check(number: int, seen: dict[str, list[int]]) -> Fault | None:
-        trial, ends = trials[number], lines[number][1]
-        wanted = [ERROR if byte is None else f"the byte 0x{byte:02X}" for byte in trial.frames]
-        events = [
-            (c, f"the byte 0x{seen['data'][c]:02X}") for c, high in enumerate(seen["valid"]) if high
-        ]
-        events = sorted(
-            events + [(cycle, ERROR) for cycle, high in enumerate(seen["error"]) if high]
-        )
-        for place, expected in enumerate([*wanted, "nothing"]):
-            cycle, got = events[place] if place < len(events) else (len(rx), "nothing")
-            if place < len(ends) and cycle > ends[place]:
-                cycle, got = ends[place], "nothing"
-            if got != expected:
-                repeated = place and cycle == events[place - 1][0] + 1
-                hint = "valid and error are high for one clock only." if repeated else trial.hint
-                return cycle, f"it gives {got}, expected {expected}{trial.what}", hint
+
+def _trials(divisor: int) -> list[_Trial]:
+    hint = "Check the order of the bits, and sample each in its middle."
+    trials = [_Trial("", hint, [byte]) for byte in BYTES]
+
+    chance = random.Random(0)
+    hint = "Sample mid-bit, and listen again from the middle of the stop bit, not its end."
+    for skew, circumstance in (
+        (0, ", back to back"),
+        (0.025, ", from a sender 2.5% fast"),
+        (-0.025, ", from a sender 2.5% slow"),
+    ):
+        for step in range(PHASES):
+            frames: list[int | None] = list(chance.choices(BYTES, k=3))
+            trials.append(_Trial(circumstance, hint, frames, skew, phase=step / PHASES))
+
+    hint = "A low stop bit gives error, and not valid. Then wait for the line to rise."
+    trials += [_Trial(", around a broken frame", hint, [None, byte]) for byte in BYTES[:8]]
+
+    hint = "Look at the start bit again in its middle, and forget it if it has gone."
+    trials.append(_Trial(", after a spike on the idle line", hint, [], spike=divisor))
+
+    hint = "Take three samples around the middle of each bit, and let them vote."
+    data_cycles = range(2 * divisor, 10 * divisor)  # after an idle bit and the start bit
+    for byte in 0x4B, 0xB4:
+        trials += [_Trial(", with a spike in it", hint, [byte], spike=at) for at in data_cycles]
+    return trials
+
+
+def _line(trial: _Trial, part: Part) -> _Line:
+    divisor = part.parameters["divisor"]
+    bit_time = divisor / (1 + trial.skew)
+    bits = [1]
+    deadlines = []
+    for byte in trial.frames:
+        bits += BROKEN_FRAME if byte is None else frame_of(byte, part.msb_first)
+        deadlines.append(round((len(bits) + 1) * bit_time))
+        if byte is None:
+            bits += AFTER_BROKEN_FRAME
+    bits += [1] * (2 * TRIAL_BITS)  # idle to the end, however fast the sender is
+
+    times = np.arange(TRIAL_BITS * divisor) + trial.phase
+    bit_numbers = (times / bit_time).astype(int)
+    levels = np.array(bits)[bit_numbers]
+    if trial.spike is not None:
+        levels[trial.spike] ^= 1
+    return _Line(levels, deadlines)
+
+
+def _describe(frame: int | None) -> str:
+    return FRAMING_ERROR if frame is None else f"the byte 0x{frame:02X}"
+
+
+def _reports(seen: History) -> list[_Report]:
+    """All that the receiver reported, in order of time."""
+    received = [
+        _Report(cycle, _describe(seen["data"][cycle]))
+        for cycle, valid in enumerate(seen["valid"])
+        if valid
+    ]
+    errors = [_Report(cycle, FRAMING_ERROR) for cycle, error in enumerate(seen["error"]) if error]
+    return sorted(received + errors)
+
+
+class _ReceiverBench(Testbench):
+    def __init__(self, part: Part) -> None:
+        self._trials = _trials(part.parameters["divisor"])
+        self._lines = [_line(trial, part) for trial in self._trials]
+        self._rx = in_both_lanes(np.array([line.levels for line in self._lines]).T)
+        self.trial_count = len(self._trials)
+        self.cycles = len(self._rx)
+        self.idle = {"rx": 1}
+
+    def drive(self, cycle: int, previous: Signals) -> Signals:
+        return {"rx": self._rx[cycle]}
+
+    def check(self, trial: int, seen: History) -> Mismatch | None:
+        sent = self._trials[trial]
+        deadlines = self._lines[trial].deadlines
+        reports = _reports(seen)
+        wanted = [_describe(frame) for frame in sent.frames]
+        for place, expected in enumerate([*wanted, NOTHING]):
+            report = reports[place] if place < len(reports) else _Report(self.cycles, NOTHING)
+            if place < len(deadlines) and report.cycle > deadlines[place]:
+                report = _Report(deadlines[place], NOTHING)
+            if report.what != expected:
+                is_repeat = place > 0 and report.cycle == reports[place - 1].cycle + 1
+                hint = "valid and error are high for one clock only." if is_repeat else sent.hint
+                what = f"it gives {report.what}, expected {expected}{sent.circumstance}"
+                return Mismatch(report.cycle, what, hint)
         return None
-
-    finding = try_out(
-        part, answer, len(trials), len(rx), {"rx": 1}, lambda cycle, _: {"rx": rx[cycle]}, check
-    )
-    return (finding.passed and unsynchronised(part, answer, "rx")) or finding

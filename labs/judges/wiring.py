@@ -12,102 +12,149 @@ from ...netlist.readers import GateList
 
 
 class Wired:
-    """Whatever is unknown, an x or a flip-flop's first value, is one of the ``doubts``: a free
-    input. ``started`` is low in the first cycle alone."""
+    """A gate list that is built in ``logic``, on the given inputs.
+
+    Whatever is unknown, an x or a flip-flop's first value, becomes a free input and is listed in
+    ``unknowns``. ``started`` must be low in the first cycle alone.
+    """
+
+    unknowns: Bits
+    flip_flops: dict[Node, Node]
+    """Each flip-flop's next value, in the order of the gate list's drivers."""
+    outputs: dict[str, Bits]
 
     def __init__(
         self, gates: GateList, logic: Logic, inputs: Mapping[str, Bits], started: Node
     ) -> None:
-        self.doubts: Bits = []
-        nets = {0: logic.low, 1: logic.high}
-        for name, (way, bits) in gates.ports.items():
-            nets |= dict(zip(bits, inputs[name], strict=True)) if way == "in" else {}
-        stored: dict[Node, int] = {}
-        for net, (op, *rest) in gates.drivers.items():
+        self._logic = logic
+        self.unknowns = []
+        nodes = {0: logic.low, 1: logic.high}  # by net
+        for name, (direction, nets) in gates.ports.items():
+            if direction == "in":
+                nodes.update(zip(nets, inputs[name], strict=True))
+
+        next_nets: dict[Node, int] = {}
+        for net, (op, *arguments) in gates.drivers.items():
             if op == "dff":
-                stored[value := logic.sources("register", 1, rest[1] or 0)[0]] = rest[0]
-                nets[net] = (
-                    logic.mux(started, value, self._doubt(logic)) if rest[1] is None else value
-                )
+                next_net, init = arguments
+                (register,) = logic.sources("register", 1, init or 0)
+                next_nets[register] = next_net
+                if init is None:
+                    nodes[net] = logic.mux(started, register, self._new_unknown())
+                else:
+                    nodes[net] = register
             elif op == "x":
-                nets[net] = self._doubt(logic)
-            elif op == "buf":
-                nets[net] = nets[rest[0]]
-            elif op in ("not", "mux"):
-                nets[net] = (logic.invert if op == "not" else logic.mux)(
-                    *map(nets.__getitem__, rest)
-                )
+                nodes[net] = self._new_unknown()
             elif op != "in":
-                nets[net] = logic.gate(op, nets[rest[0]], nets[rest[1]])
-        self.flip_flops = {value: nets[following] for value, following in stored.items()}
-        self.outputs = {
-            name: [nets[net] for net in bits]
-            for name, (way, bits) in gates.ports.items()
-            if way == "out"
-        }
+                nodes[net] = self._gate(op, [nodes[operand] for operand in arguments])
 
-    def _doubt(self, logic: Logic) -> Node:
-        self.doubts += logic.sources("input", 1)
-        return self.doubts[-1]
+        self.flip_flops = {register: nodes[net] for register, net in next_nets.items()}
+        self.outputs = {}
+        for name, (direction, nets) in gates.ports.items():
+            if direction == "out":
+                self.outputs[name] = [nodes[net] for net in nets]
+
+    def _new_unknown(self) -> Node:
+        (unknown,) = self._logic.sources("input", 1)
+        self.unknowns.append(unknown)
+        return unknown
+
+    def _gate(self, op: str, operands: Bits) -> Node:
+        if op == "buf":
+            return operands[0]
+        if op == "not":
+            return self._logic.invert(*operands)
+        if op == "mux":
+            return self._logic.mux(*operands)
+        return self._logic.gate(op, *operands)
 
 
-class Alone(Wired):
-    """With inputs of its own, and out of reset."""
+def all_bits(ports: Mapping[str, Bits]) -> Bits:
+    """The bits of all these ports, in one list."""
+    return [bit for bits in ports.values() for bit in bits]
+
+
+class Standalone(Wired):
+    """A gate list with inputs of its own. Its ``rst`` is tied low, unless ``with_reset``."""
+
+    inputs: dict[str, Bits]
+    nodes: list[Node]
+    """The cone of the outputs and the flip-flops, operands first."""
 
     def __init__(self, gates: GateList, with_reset: bool = False) -> None:
         logic = Logic()
         self.inputs = {
             name: logic.sources("input", len(nets))
-            for name, (way, nets) in gates.ports.items()
-            if way == "in"
+            for name, (direction, nets) in gates.ports.items()
+            if direction == "in"
         }
         tied = {} if with_reset else {"rst": [logic.low]}
-        super().__init__(gates, logic, self.inputs | tied, logic.high)
-        roots = [bit for bits in self.outputs.values() for bit in bits]
-        self.nodes = cone([*roots, *self.flip_flops, *self.flip_flops.values()])
+        super().__init__(gates, logic, self.inputs | tied, started=logic.high)
+        self.nodes = cone([*all_bits(self.outputs), *self.flip_flops, *self.flip_flops.values()])
 
     @property
     def size(self) -> str:
-        gates, flip_flops = sum(map(is_gate, self.nodes)), len(self.flip_flops)
-        return f"{gates} gates" + f" and {flip_flops} flip-flop{'s' * (flip_flops > 1)}" * bool(
-            flip_flops
-        )
+        """The size in words, such as "12 gates and 2 flip-flops"."""
+        gates = [node for node in self.nodes if is_gate(node)]
+        if not self.flip_flops:
+            return f"{len(gates)} gates"
+        noun = "flip-flop" if len(self.flip_flops) == 1 else "flip-flops"
+        return f"{len(gates)} gates and {len(self.flip_flops)} {noun}"
 
 
-class Runs:
-    """Many runs at once, one in each bit of Python's integers. Unknown values are drawn at
-    random."""
+class ParallelRuns:
+    """Many runs of a gate list at once, each in a *lane*: one bit of Python's integers.
+
+    A net's values in all the lanes make one integer, its *plane*, so a gate costs one operation
+    however many runs there are. A two-bit port with the values 1, 2 and 3 in three lanes has the
+    planes 0b101 for its bit 0 and 0b110 for its bit 1. Unknown values are drawn at random.
+    """
 
     def __init__(self, gates: GateList, lanes: int) -> None:
-        self._wired, self._lanes, self._chance = (
-            Alone(gates, with_reset=True),
-            lanes,
-            random.Random(0),
-        )
-        firsts = [driver[2] for driver in gates.drivers.values() if driver[0] == "dff"]
+        self._circuit = Standalone(gates, with_reset=True)
+        self._lanes = lanes
+        self._all_lanes = (1 << lanes) - 1
+        self._chance = random.Random(0)
+        inits = [arguments[-1] for op, *arguments in gates.drivers.values() if op == "dff"]
         self._state = {
-            node: self._chance.getrandbits(lanes) if first is None else first * ((1 << lanes) - 1)
-            for node, first in zip(self._wired.flip_flops, firsts, strict=True)
+            register: self._first_plane(init)
+            for register, init in zip(self._circuit.flip_flops, inits, strict=True)
         }
 
     def step(self, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-        """Each array has a value for each lane. The outputs are those before the clock edge."""
-        wired, lanes = self._wired, self._lanes
-        values = self._state | {node: self._chance.getrandbits(lanes) for node in wired.doubts}
-        for name, bits in wired.inputs.items():
-            planes = np.packbits(inputs[name] >> np.arange(len(bits))[:, None] & 1, 1, "little")
-            values |= {
-                bit: int.from_bytes(plane, "little")
-                for bit, plane in zip(bits, planes, strict=True)
-            }
-        evaluate(wired.nodes, values, (1 << lanes) - 1)
-        self._state = {now: values[then] for now, then in wired.flip_flops.items()}
+        """Runs one clock cycle, and gives the outputs as they were before its edge.
+
+        Each array has a value for each lane.
+        """
+        circuit = self._circuit
+        planes = dict(self._state)
+        for unknown in circuit.unknowns:
+            planes[unknown] = self._chance.getrandbits(self._lanes)
+        for name, bits in circuit.inputs.items():
+            planes.update(zip(bits, self._to_planes(inputs[name], len(bits)), strict=True))
+        evaluate(circuit.nodes, planes, self._all_lanes)
+        self._state = {register: planes[node] for register, node in circuit.flip_flops.items()}
         return {
-            name: self._numbers([values[bit] for bit in bits])
-            for name, bits in wired.outputs.items()
+            name: self._from_planes([planes[bit] for bit in bits])
+            for name, bits in circuit.outputs.items()
         }
 
-    def _numbers(self, planes: list[int]) -> np.ndarray:
-        packed = b"".join(plane.to_bytes((self._lanes + 7) // 8, "little") for plane in planes)
-        octets = np.frombuffer(packed, np.uint8).reshape(len(planes), -1)
-        return (1 << np.arange(len(planes))) @ np.unpackbits(octets, 1, self._lanes, "little")
+    def _first_plane(self, init: int | None) -> int:
+        if init is None:
+            return self._chance.getrandbits(self._lanes)
+        return self._all_lanes if init else 0
+
+    @staticmethod
+    def _to_planes(values: np.ndarray, width: int) -> list[int]:
+        places = np.arange(width)[:, np.newaxis]
+        bits = (values >> places) & 1  # a row for each place, and a column for each lane
+        rows = np.packbits(bits, axis=1, bitorder="little")
+        return [int.from_bytes(row, "little") for row in rows]
+
+    def _from_planes(self, planes: list[int]) -> np.ndarray:
+        plane_bytes = (self._lanes + 7) // 8
+        packed = b"".join(plane.to_bytes(plane_bytes, "little") for plane in planes)
+        rows = np.frombuffer(packed, np.uint8).reshape(len(planes), -1)
+        bits = np.unpackbits(rows, axis=1, count=self._lanes, bitorder="little")
+        weights = 1 << np.arange(len(planes))
+        return weights @ bits
