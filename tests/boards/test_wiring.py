@@ -17,12 +17,15 @@ def pads_of(name, **options):
     return request_pads(setup, setup.new_platform())
 
 
+def pin_with_polarity(pad):
+    """As MAKERS_PINS writes it: with ~ before a pin that is active low."""
+    (inverted,) = pad.invert
+    return f"~{pin_of(pad)}" if inverted else pin_of(pad)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_pins_and_polarities_are_the_makers(name):
-    ours = {
-        (link.port, link.bit): "~" * pad.invert[0] + pin_of(pad)
-        for link, pad in pads_of(name).items()
-    }
+    ours = {(link.port, link.bit): pin_with_polarity(pad) for link, pad in pads_of(name).items()}
     for port, pins in MAKERS_PINS[name].items():
         if port != "clock":
             assert [ours[port, bit] for bit in range(len(pins.split()))] == pins.split(), port
@@ -67,7 +70,8 @@ def test_what_does_not_fit_is_refused_by_name(command, arguments, cause):
 
 def test_a_copy_of_our_file_is_a_users_board(tmp_path):
     text = Path(icestick.__file__).read_text().replace("Lattice iCEstick", "Mine")
-    (file := tmp_path / "my board.py").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    file = tmp_path / "my board.py"
+    file.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert tribit("boards", file).out.startswith("Mine, 12 MHz")
 
 
@@ -82,5 +86,6 @@ def test_a_copy_of_our_file_is_a_users_board(tmp_path):
     ],
 )
 def test_mistakes_in_a_users_board(tmp_path, old, new, cause):
-    (file := tmp_path / "mine.py").write_text(Path(icestick.__file__).read_text().replace(old, new))
+    file = tmp_path / "mine.py"
+    file.write_text(Path(icestick.__file__).read_text().replace(old, new))
     assert_refused(tribit("boards", file), cause)

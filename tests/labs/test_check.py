@@ -1,4 +1,5 @@
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -6,19 +7,31 @@ import pytest
 from support.answers import FILES, LANGUAGES, ROOT, check, lab_of, misses, right
 from support.commands import assert_refused, tribit
 from tribit.labs.course import LABS
+from tribit.labs.judges import area
 from tribit.labs.marker import mark
 
 slow = pytest.mark.slow
 SAMPLE = {"encoder.v", "triggers.py", "decoder.vhd"}
-every_file = pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[slow] * (n not in SAMPLE)) for n in FILES]
-)
+"""The answers that the quick tests try. The others are left to the slow ones."""
 BLOCKS = {
     "triggers": ["rs_trigger", "bi_trigger", "tri_bi_trigger"],
     "active-row": ["row_permit", "rs_trigger", "bi_trigger", "tri_bi_trigger", "active_row"],
     "serial": ["serial_tx", "serial_rx"],
     "board": ["serial_tx"],
 }
+
+
+def every_answer():
+    for name in FILES:
+        yield pytest.param(name, marks=[] if name in SAMPLE else [slow])
+
+
+def every_near_miss():
+    for name in FILES:
+        for number, (text, words) in enumerate(misses(name)):
+            is_quick = name in SAMPLE and number == 0
+            marks = [] if is_quick else [slow]
+            yield pytest.param(name, text, words, id=f"{name}-{number}", marks=marks)
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +42,8 @@ def _ghdl(request, tool):
 
 def ours(name, folder):
     """The device's own block: as exported, or its source with nothing of Tribit's imported."""
-    lab, suffix = lab_of(name), Path(name).suffix
+    lab = lab_of(name)
+    suffix = Path(name).suffix
     blocks = BLOCKS.get(lab, [Path(name).stem])
     if suffix == ".py":
         text = "".join((ROOT / "hdl" / f"{block}.py").read_text("utf-8") for block in blocks)
@@ -55,7 +69,7 @@ def test_every_lab_has_answers_in_every_language():
     assert min(len(list(misses(name))) for name in FILES) >= 5
 
 
-@every_file
+@pytest.mark.parametrize("name", list(every_answer()))
 def test_right_answers(name, tmp_path):
     for text in right(name), ours(name, tmp_path):
         outcome = check(tmp_path, name, text)
@@ -63,14 +77,7 @@ def test_right_answers(name, tmp_path):
         assert "the reference has" in outcome.out
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "words"),
-    [
-        pytest.param(name, *miss, id=f"{name}-{n}", marks=[slow] * (name not in SAMPLE or n > 0))
-        for name in FILES
-        for n, miss in enumerate(misses(name))
-    ],
-)
+@pytest.mark.parametrize(("name", "text", "words"), list(every_near_miss()))
 def test_near_misses(name, text, words, tmp_path):
     outcome = check(tmp_path, name, text)
     assert outcome.status == 1, outcome.out + outcome.err
@@ -80,7 +87,8 @@ def test_near_misses(name, text, words, tmp_path):
 @slow
 @pytest.mark.parametrize("name", [name for name in FILES if name.endswith(".py")])
 def test_our_own_block_fails_every_variant(name, tmp_path):
-    (file := tmp_path / name).write_text(ours(name, tmp_path), "utf-8")
+    file = tmp_path / name
+    file.write_text(ours(name, tmp_path), "utf-8")
     for student in "1", "22", "s333":
         verdict = mark(LABS[lab_of(name)], student, [file])
         assert verdict.share == 0, verdict
@@ -91,17 +99,14 @@ def test_our_own_block_fails_every_variant(name, tmp_path):
     "lab", [lab for lab in LABS.values() if lab.make_parts], ids=lambda lab: lab.name
 )
 def test_every_variant_can_be_passed(lab):
-    from importlib import import_module
-
-    from tribit.labs.judges import area
-
     texts = set()
     for student in map(str, range(1, 5)):
         parts = lab.parts(student)
         texts.add("".join(part.text for part in parts))
         for part in parts:
             assert import_module(f"tribit.labs.judges.{part.judge}").judge(part, part.gates).passed
-            assert lab.name != "board" or area.judge(part.gates).passed
+            if lab.name == "board":
+                assert area.judge(part.gates).passed
     assert len(texts) >= 3
 
 
@@ -117,7 +122,12 @@ def test_a_variant_is_read_from_the_starter(tmp_path):
 def test_the_shortest_sequence_and_its_waveform(tmp_path):
     text = right("triggers.py").replace("stored | setting", "stored ^ setting")
     lines = [line.split() for line in check(tmp_path, "triggers.py", text).out.splitlines()]
-    assert lines[2:6] == [[*"0100|--"], [*"1010|00"], [*"2010|11"], [*"3000|10"]]
+    assert lines[2:6] == [  # cycle, rst, s, r, and then q as expected and as it is
+        ["0", "1", "0", "0", "|", "-", "-"],
+        ["1", "0", "1", "0", "|", "0", "0"],
+        ["2", "0", "1", "0", "|", "1", "1"],
+        ["3", "0", "0", "0", "|", "1", "0"],
+    ]
     assert "q_expected" in tribit("wave", tmp_path / "rs_trigger_failure.vcd").out
 
 
@@ -128,7 +138,8 @@ def test_the_shortest_sequence_and_its_waveform(tmp_path):
 def test_as_an_editor_saves_it(name, tmp_path):
     comment = {".py": "#", ".v": "//", ".vhd": "--"}[Path(name).suffix]
     text = f"{comment} Дешифратор строки\n{right(name)}".replace("\n", "\r\n")
-    (folder := tmp_path / "мои работы 1").mkdir()
+    folder = tmp_path / "мои работы 1"
+    folder.mkdir()
     assert check(folder, name, text.encode("utf-8-sig")).status == 0
     if not name.endswith(".py"):
         assert check(folder, name, text.encode("cp1251")).status == 0
@@ -147,7 +158,8 @@ def test_as_an_editor_saves_it(name, tmp_path):
 def test_an_answer_that_misbehaves(code, words, tmp_path):
     seconds = 3 if "while" in code else 30
     outcome = check(tmp_path, "encoder.py", code, "--time", seconds, "--memory", 300)
-    assert (outcome.status, words in outcome.out) == (1, True), outcome
+    assert outcome.status == 1, outcome
+    assert words in outcome.out, outcome
 
 
 def test_bad_usage(tmp_path):

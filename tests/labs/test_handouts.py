@@ -23,21 +23,21 @@ def choose(position):
 """
 
 
-@pytest.mark.parametrize(
-    ("lab", "language"),
-    [
-        pytest.param(name, language, marks=[slow] * ((name, language) != ("triggers", "amaranth")))
-        for name, lab in LABS.items()
-        for language in (["amaranth", "verilog", "vhdl"] if lab.make_parts else ["amaranth"])
-    ],
-)
+def every_starter():
+    for name, lab in LABS.items():
+        languages = ["amaranth", "verilog", "vhdl"] if lab.make_parts else ["amaranth"]
+        for language in languages:
+            is_quick = name == "triggers" and language == "amaranth"
+            yield pytest.param(name, language, marks=[] if is_quick else [slow])
+
+
+@pytest.mark.parametrize(("lab", "language"), list(every_starter()))
 def test_a_starter_has_the_right_ports_and_does_not_pass(lab, language, tool, tmp_path):
     if language == "vhdl":
         tool("ghdl")
     started = tribit("lab", "start", lab, "--lang", language, "--student", "s7", "-o", tmp_path)
-    sheet, starter = (
-        tmp_path / name for name in re.findall(r"(\w+\.\w+)[,.](?: |$)", started.out.strip())
-    )
+    names = re.findall(r"(\w+\.\w+)[,.](?: |$)", started.out.strip())
+    sheet, starter = (tmp_path / name for name in names)
     text = sheet.read_text("utf-8")
     assert re.findall(r"^## (.*)", text, re.M) == [
         "Aim",
@@ -90,6 +90,16 @@ def test_every_planted_fault_shows_at_the_pins():
     assert [f for f in fault_hunt.faults() if not fault_hunt.difference(device, None, f)] == []
 
 
+def cells_by_port(headings, row):
+    """Leaves out Logisim's own columns, such as <seq>, and its <DC> for "don't care"."""
+    cells = {}
+    for heading, cell in zip(headings, row, strict=True):
+        if "<" not in heading and "<" not in cell:
+            port, _, _ = heading.partition("[")
+            cells[port] = cell
+    return cells
+
+
 @pytest.mark.parametrize(("lab", "block"), [("encoder", "encoder"), ("active-row", "active_row")])
 def test_vectors_hold_in_amaranths_simulator(lab, block, tmp_path):
     tribit("lab", "vectors", lab, "-o", tmp_path)
@@ -101,18 +111,16 @@ def test_vectors_hold_in_amaranths_simulator(lab, block, tmp_path):
         outputs = {
             name for name, member in made.signature.members.items() if member.flow.name == "Out"
         }
-        simulation, checked = Simulation(made, backend="amaranth"), 0
+        simulation = Simulation(made, backend="amaranth")
+        base = 2 if tool == "logisim" else 10
+        checked = 0
         for row in rows:
-            given = {
-                name.partition("[")[0]: v
-                for name, v in zip(head, row, strict=True)
-                if "<" not in name + v
-            }
+            given = cells_by_port(head, row)
             clock = given.pop("clk", "0")
-            values = {name: int(v, 2 if tool == "logisim" else 10) for name, v in given.items()}
+            values = {name: int(cell, base) for name, cell in given.items()}
             for name in values.keys() - outputs:
                 simulation.set(name, values[name])
-            simulation.tick(clock != "0")
+            simulation.tick(0 if clock == "0" else 1)
             for name in values.keys() & outputs:
                 checked += 1
                 assert simulation.get(name) == values[name]

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -15,10 +16,26 @@ from tribit.sim import Keys, SerialLine, Simulation
 
 MS = 1_000_000
 LEGEND = "123A", "456B", "789C", "*0#D"
+LAST_DIGIT = 35
+"""The first bit, among the segments, of the last of a DE10-Lite's six digits."""
 
 
 class SlowSetup(Setup):
     timing = Timing(clock_hz=921_600)
+
+
+def place_of(key):
+    """The row and the column of a keypad's key."""
+    return divmod("".join(LEGEND).index(key), 4)
+
+
+def low_columns(contacts, low_rows):
+    """A keypad with no diodes: a column is low if any chain of keys joins it to a low row."""
+    columns = set()
+    for _ in contacts:  # no chain is longer than this
+        columns = {column for row, column in contacts if row in low_rows}
+        low_rows = low_rows | {row for row, column in contacts if column in columns}
+    return columns
 
 
 class Bench:
@@ -31,25 +48,30 @@ class Bench:
         return self.client.refresh().cells
 
     def press(self, port, key=1):
-        self.sim.run(Keys(self.sim, port).press(key, hold_ns=60 * MS) - self.sim.time_ns + 40 * MS)
+        released_ns = Keys(self.sim, port).press(key, hold_ns=60 * MS)
+        self.sim.run(released_ns - self.sim.time_ns + 40 * MS)
 
     def seen(self, port, seconds=1.1):
         """The values that a port takes."""
-        return {self.sim.run(20 * MS) or self.sim.get(port) for _ in range(round(seconds * 50))}
+        values = set()
+        for _ in range(round(seconds * 50)):
+            self.sim.run(20 * MS)
+            values.add(self.sim.get(port))
+        return values
 
     def hold(self, keys, milliseconds, ending="", bounce=0):
-        """A keypad with no diodes: a column is low if any chain of keys joins it to a low row."""
-        rng, end = random.Random(keys), self.sim.time_ns + milliseconds * MS
-        closed = [(r, row.index(key)) for key in keys for r, row in enumerate(LEGEND) if key in row]
-        while (left := end - self.sim.time_ns) > 0:
-            now = closed if left < (milliseconds - bounce) * MS or rng.random() < 0.5 else []
-            low_rows = {r for r in range(4) if self.sim.get(f"keypad_rows{ending}") >> r & 1}
+        """Holds keys of a keypad down. For the first ``bounce`` milliseconds, they chatter."""
+        rng = random.Random(keys)
+        settled_ns = self.sim.time_ns + bounce * MS
+        end_ns = self.sim.time_ns + milliseconds * MS
+        contacts = [place_of(key) for key in keys]
+        while self.sim.time_ns < end_ns:
+            is_closed = self.sim.time_ns > settled_ns or rng.random() < 0.5
+            rows = self.sim.get(f"keypad_rows{ending}")
+            low_rows = {row for row in range(4) if rows >> row & 1}
             assert len(low_rows) == 1
-            for _ in now:
-                low_columns = {column for row, column in now if row in low_rows}
-                low_rows |= {row for row, column in now if column in low_columns}
-            low = sum({1 << column for row, column in now if row in low_rows})
-            self.sim.set(f"keypad_columns{ending}", low)
+            low = low_columns(contacts, low_rows) if is_closed else set()
+            self.sim.set(f"keypad_columns{ending}", sum(1 << column for column in low))
             self.sim.run(MS, until=f"keypad_rows{ending}")
 
     def tap(self, keys, ending=""):
@@ -61,7 +83,8 @@ class Bench:
 @pytest.mark.parametrize("kind", ["3x4", "4x4"])
 def test_one_keypad_serves_both_players(kind):
     bench = Bench("icebreaker", keys=kind)
-    bench.tap("50" + "A" * (kind == "4x4") + "1529")
+    off_the_field = "0A" if kind == "4x4" else "0"
+    bench.tap(f"5{off_the_field}1529")
     assert bench.cells() == "OX..X...O"
     bench.tap("*73")
     assert bench.cells() == "..O...X.."
@@ -97,29 +120,36 @@ def test_ghost_keys_do_nothing(keys, ghost):
     assert bench.cells() == "..X..O..."
 
 
+def lit_leds(bench, links, common):
+    """The seat and the cell of each LED whose anode is high while its cathode is low."""
+    level = {}
+    for link in links:
+        active = bench.sim.get(link.port) >> link.bit & 1
+        level[link.port, link.bit] = 1 - active if link.active_low else active
+    forward = 1 if common == "cathode" else -1
+    lit = []
+    for seat, row, column in product("xo", range(3), range(3)):
+        if level[f"matrix_{seat}", column] - level["matrix_rows", row] == forward:
+            lit.append((seat, 3 * row + column + 1))
+    return lit
+
+
 @pytest.mark.parametrize("common", ["cathode", "anode"])
 def test_the_matrix_lights_the_marks_and_nothing_else(common):
     bench = Bench("icestick", matrix=common)
     for cell in 1, 5, 9, 2, 8:
         bench.client.move(cell)
     links = [link for link in links_of(bench.setup) if link.port.startswith("matrix")]
-    lit, most, cycles = Counter(), 0, 0
-    while cycles < 30_000:
-        high = {(k.port, k.bit): bench.sim.get(k.port) >> k.bit & 1 ^ k.active_low for k in links}
-        forward = 1 if common == "cathode" else -1
-        on = [
-            (seat, 3 * row + column + 1)
-            for seat in "xo"
-            for row in range(3)
-            for column in range(3)
-            if high[f"matrix_{seat}", column] - high["matrix_rows", row] == forward
-        ]
+    lit = Counter()
+    max_at_once = 0
+    for _ in range(0, 30_000, 7):
+        on = lit_leds(bench, links, common)
         lit.update(on)
-        most, cycles = max(most, len(on)), cycles + 7
+        max_at_once = max(max_at_once, len(on))
         bench.sim.tick(7)
     assert set(lit) == {("x", 1), ("x", 9), ("x", 8), ("o", 5), ("o", 2)}
     assert max(lit.values()) < 1.15 * min(lit.values())
-    assert most <= 3
+    assert max_at_once <= 3
 
 
 def test_the_matrix_is_dark_around_each_change_of_row():
@@ -128,10 +158,11 @@ def test_the_matrix_is_dark_around_each_change_of_row():
         bench.client.move(cell)
     changes = []
     for _ in range(3000):
-        before = bench.sim.get("matrix_rows"), bench.sim.get("matrix_x")
+        rows_before = bench.sim.get("matrix_rows")
+        columns_before = bench.sim.get("matrix_x")
         bench.sim.tick()
-        if bench.sim.get("matrix_rows") != before[0]:
-            changes.append((before[1], bench.sim.get("matrix_x")))
+        if bench.sim.get("matrix_rows") != rows_before:
+            changes.append((columns_before, bench.sim.get("matrix_x")))
     assert changes == [(0, 0)] * 3
 
 
@@ -154,24 +185,26 @@ def test_buttons_and_status_leds():
 
 
 def test_the_de10_lite_plays_from_its_switches():
-    bench, switches = Bench("de10-lite"), 0b000010011
+    bench = Bench("de10-lite")
+    switches = 0b000010011
     bench.sim.set("switches", switches)
     bench.sim.run(100 * MS)
     assert bench.cells() == "........."
     for cell in 1, 4, 2, 5:
-        assert bench.sim.get("segments") >> 35 == (LETTER_X if cell < 3 else LETTER_O)
+        assert bench.sim.get("segments") >> LAST_DIGIT == (LETTER_X if cell < 3 else LETTER_O)
         for _ in range(5):  # it bounces
-            bench.sim.set("switches", switches := switches ^ 1 << cell - 1)
+            switches ^= 1 << (cell - 1)
+            bench.sim.set("switches", switches)
             bench.sim.run(1.5 * MS)
         bench.sim.run(80 * MS)
     assert bench.cells() == "XX.OO...."
     assert bench.seen("cell_leds") == {0b000011, 0b011011}
-    bars = {value & (1 << 35) - 1 for value in bench.seen("segments")}
+    bars = {value & ((1 << LAST_DIGIT) - 1) for value in bench.seen("segments")}
     assert bars == {0b0000001_0000001, 0b1000001_1000001}
     bench.client.move(3)
-    assert {value >> 35 for value in bench.seen("segments")} == {0, LETTER_X}
+    assert {value >> LAST_DIGIT for value in bench.seen("segments")} == {0, LETTER_X}
     bench.press("new_game")
     assert bench.cells() == "........."
     for cell in 1, 2, 3, 5, 4, 6, 8, 7, 9:
         bench.client.move(cell)
-    assert {value >> 35 for value in bench.seen("segments")} == {LETTER_D}
+    assert {value >> LAST_DIGIT for value in bench.seen("segments")} == {LETTER_D}

@@ -27,7 +27,8 @@ printf '  WNS(ns)  TNS(ns)\\n  -------  -------\\n  SLACK    0.000\\n' > top_tim
 @pytest.fixture
 def install(tmp_path, monkeypatch):
     """Makes the PATH hold only stand-ins. They note their command lines in calls.txt."""
-    (folder := tmp_path / "bin").mkdir()
+    folder = tmp_path / "bin"
+    folder.mkdir()
     monkeypatch.setenv("PATH", str(folder))
     monkeypatch.chdir(tmp_path)
 
@@ -42,6 +43,7 @@ def install(tmp_path, monkeypatch):
 
 @pytest.fixture
 def plug(monkeypatch):
+    """Makes pyserial list only the ports that the test plugs in."""
     found = []
     monkeypatch.setattr(ports.list_ports, "comports", lambda: found)
 
@@ -64,10 +66,12 @@ def bystander():
 
 
 def test_flash_builds_once_loads_and_asks_the_board(install, plug):
-    install("openFPGALoader", LOADER), install("vivado", VIVADO.replace("SLACK", "2.000"))
+    install("openFPGALoader", LOADER)
+    install("vivado", VIVADO.replace("SLACK", "2.000"))
     with emulator("--listen", 0) as (port, _):
         plug(port, "0403:6010")
-        first, second = tribit("flash", "basys3"), tribit("flash", "basys3", "--permanent")
+        first = tribit("flash", "basys3")
+        second = tribit("flash", "basys3", "--permanent")
         assert_refused_last(tribit("flash", "basys3", "--game", "2x2"), "plays 3x3")
     assert "612 LUTs and 402 flip-flops" in first.out
     assert "up to 125.0 MHz" in first.out
@@ -123,7 +127,9 @@ def test_the_vendors_projects(install, tmp_path):
     assert (project / "top.qpf").exists()
 
     summary = "Total combinational functions : 1,025\\nTotal registers : 416\\n"
-    install("quartus_map"), install("quartus_asm"), install("openFPGALoader", LOADER)
+    install("quartus_map")
+    install("quartus_asm")
+    install("openFPGALoader", LOADER)
     install("quartus_fit", f"printf '{summary}' > top.fit.summary")
     install("quartus_sta", "echo '; 94.88 MHz ; 94.88 MHz ; clk ;' > top.sta.rpt")
     install("quartus_cpf", "echo svf > top.svf")
@@ -168,10 +174,13 @@ def test_a_board_unplugged_in_mid_game():
 def test_doctor(install, plug, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "USB_DEVICES", tmp_path)
     monkeypatch.setattr(doctor, "USB_NODES", tmp_path)
-    assert (tribit("doctor").status, tribit("doctor", "basys3").out.count("FIX")) == (0, 4)
+    assert tribit("doctor").status == 0
+    assert tribit("doctor", "basys3").out.count("FIX") == 4
 
-    install("openFPGALoader", LOADER), install("vivado")
-    (device := tmp_path / "001").mkdir()
+    install("openFPGALoader", LOADER)
+    install("vivado")
+    device = tmp_path / "001"
+    device.mkdir()
     for name, value in {"idVendor": "0403", "idProduct": "6010", "busnum": 1, "devnum": 7}.items():
         (device / name).write_text(f"{value}\n")
     plug(str(tmp_path / "ttyUSB1"), "0403:6010")
@@ -179,7 +188,8 @@ def test_doctor(install, plug, tmp_path, monkeypatch):
     assert locked.status == 1
     assert "udev" in locked.out
     assert "dialout" in locked.out
-    (device / "007").touch(), (tmp_path / "ttyUSB1").touch()
+    (device / "007").touch()
+    (tmp_path / "ttyUSB1").touch()
     assert tribit("doctor", "basys3").status == 0
 
 

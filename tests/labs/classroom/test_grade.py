@@ -14,24 +14,26 @@ from support.commands import as_json, assert_refused, tribit
 from tribit.labs.classroom.roster import Roster
 from tribit.labs.classroom.submissions import Submission, collect
 
-RIGHT, WRONG = right("decoder.py"), next(misses("decoder.py"))[0]
+RIGHT = right("decoder.py")
+WRONG, _ = next(misses("decoder.py"))
 
 
 def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return data.getvalue()
 
 
 def grade(folder, files, roster, *options, lab="decoder"):
+    """Marks a download of these files. Gives the command's JSON, and the rows of the grades."""
     (folder / "all.zip").write_bytes(zipped(files))
     (folder / "class.csv").write_bytes(roster.encode("utf-8-sig"))
     arguments = folder / "all.zip", "--roster", folder / "class.csv", "-o", folder / "marks"
     found = as_json("lab", "grade", lab, *arguments, *options)
-    return found, list(
-        csv.reader(io.StringIO((folder / "marks/grades.csv").read_text("utf-8-sig")))
-    )
+    grades = (folder / "marks/grades.csv").read_text("utf-8-sig")
+    return found, list(csv.reader(io.StringIO(grades)))
 
 
 def test_moodle(tmp_path):
@@ -49,11 +51,9 @@ def test_moodle(tmp_path):
         "Participant 13,Student C,c@example.org,,\r\nParticipant 14,Student D,d@example.org,,\r\n"
     )
     found, rows = grade(tmp_path, files, roster)
-    assert (found["pass"], found["missing"], found["unmatched"]) == (
-        ["Студент А_11"],
-        ["Student D d@example.org"],
-        ["Student E_15"],
-    )
+    assert found["pass"] == ["Студент А_11"]
+    assert found["missing"] == ["Student D d@example.org"]
+    assert found["unmatched"] == ["Student E_15"]
     assert [(row[1], row[3]) for row in rows[1:]] == [
         ("Студент А", "100"),
         ("'=1+1", "0"),
@@ -69,8 +69,9 @@ def test_moodle(tmp_path):
 
 def test_canvas_and_variants(tmp_path):
     roster = (
-        "Student,ID,SIS User ID,SIS Login ID,Section,Decoder (77)\n    Points "
-        'Possible,,,,,10\n"A, Student",501,007,a,1,\n'
+        "Student,ID,SIS User ID,SIS Login ID,Section,Decoder (77)\n"
+        "    Points Possible,,,,,10\n"
+        '"A, Student",501,007,a,1,\n'
     )
     files = {"astudent_LATE_501_9001_decoder.py": RIGHT}
     assert grade(tmp_path, files, roster, "--points", 10)[1][1:] == [
@@ -89,12 +90,12 @@ def test_canvas_and_variants(tmp_path):
     ],
 )
 def test_rosters_as_they_are_saved(text, tmp_path):
-    (file := tmp_path / "class.csv").write_bytes(text.encode())
+    file = tmp_path / "class.csv"
+    file.write_bytes(text.encode())
     roster = Roster.read(file)
     for label in "7", "0007_decoder", "a student", "Student_A lab 2":
-        assert [s.name for s in roster.owners(Submission(label, tmp_path, name=label))] == [
-            "Student A"
-        ]
+        owners = roster.owners(Submission(label, tmp_path, name=label))
+        assert [student.name for student in owners] == ["Student A"]
     assert roster.owners(Submission("9", tmp_path, name="9")) == []
 
 
@@ -105,7 +106,8 @@ def test_archives_stay_inside_and_bounded(tmp_path):
         "c/big.v": " " * 2_000_000,
         "d/broken.zip": "x",
     }
-    (source := tmp_path / "all.zip").write_bytes(zipped(files))
+    source = tmp_path / "all.zip"
+    source.write_bytes(zipped(files))
     found = {each.label: each for each in collect(source, tmp_path / "in" / "side", [])}
     written = sorted(f.relative_to(tmp_path).as_posix() for f in tmp_path.rglob("*.v"))
     assert written == ["in/side/0/out.v", "in/side/1/decoder.v"]
@@ -135,7 +137,8 @@ def test_near_copies(tmp_path):
 
 def test_the_gradescope_zip_marks_with_its_own_copy(tool, tmp_path):
     tribit("lab", "gradescope", "decoder", "--points", 10, "-o", tmp_path / "a.zip")
-    zipfile.ZipFile(tmp_path / "a.zip").extractall(source := tmp_path / "source")
+    source = tmp_path / "source"
+    zipfile.ZipFile(tmp_path / "a.zip").extractall(source)
     (tmp_path / "submission").mkdir()
     (tmp_path / "submission/decoder.py").write_text(RIGHT)
     judge = source / "tribit/labs/judges/equivalence.py"
