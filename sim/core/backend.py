@@ -5,7 +5,7 @@ settles, and the edge at its end stores the result. Values are unsigned bits.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 Change = tuple[int, int, int]
 """A cycle, a wire, and the value that it has from then on.
@@ -15,13 +15,40 @@ the millions of these that a long run makes.
 """
 
 
+def sign_bit(width: int, signed: bool) -> int:
+    """The weight of a signed value's top bit, and 0 for an unsigned value.
+
+    For both kinds, ``(bits ^ sign) - sign`` is then the number that some bits stand for. Callers
+    write that out, since they do it for every value that is read.
+    """
+    return 1 << (width - 1) if signed else 0
+
+
+class SavedState(NamedTuple):
+    """All that a back end needs to go back to a cycle."""
+
+    build: object
+    """The compiled design that this belongs to. No other can restore it."""
+    cycle: int
+    contents: bytes
+    """Every input, register and memory."""
+
+
 class Backend(Protocol):
+    """One running copy of a design."""
+
     @property
-    def cycle(self) -> int: ...
+    def cycle(self) -> int:
+        """How many clock edges there have been."""
+        ...
 
-    def is_input(self, wire: int) -> bool: ...
+    def is_input(self, wire: int) -> bool:
+        """Whether nothing in the design drives this wire."""
+        ...
 
-    def get(self, wire: int) -> int: ...
+    def get(self, wire: int) -> int:
+        """A wire's settled value in the present cycle."""
+        ...
 
     def watch(self, wire: int) -> None:
         """From now on, report the changes of this wire too."""
@@ -37,6 +64,6 @@ class Backend(Protocol):
     def force(self, wire: int, value: int | None, bits: int) -> None:
         """Hold some of a wire's bits at a value's, or with ``None`` let them go."""
 
-    def save(self) -> object: ...
+    def save(self) -> SavedState: ...
 
-    def restore(self, saved: object) -> None: ...
+    def restore(self, saved: SavedState) -> None: ...

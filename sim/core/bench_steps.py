@@ -11,66 +11,110 @@ from ...netlist.writers.benches import Step
 from .simulation import Simulation
 
 MAX_BITS_IN_FULL = 10
+"""A combinational block with no more bits of input than this is given every combination."""
 RANDOM_STEPS = 150
+RESET_CHANCE = 0.04
+"""How often a random step holds the design in reset."""
+STEP_CYCLES = (1, 1, 1, 2, 5)
+"""A random step of a clocked design lasts for one of these."""
+
 Stimulus = dict[int, dict[str, int]]
 """For some cycles, the inputs that change. The last only marks the end."""
 
+_Inputs = Iterator[tuple[int, dict[str, int]]]
+"""One step after another: how many cycles it lasts, and the value of every input."""
+
 
 def steps_for(design: Design, first: Stimulus | None = None) -> list[Step]:
-    """After ``first``: every input of a small combinational block, or else seeded random ones."""
-    domain, simulation = design.the_domain(), Simulation(design)
-    inputs = {
-        name: design.top.wires[name].width for name, way in design.top.ports.items() if way == "in"
-    }
-    inputs |= {domain.reset.name: 1} if domain and domain.reset else {}
-    stimulus = defaultdict[int, dict[str, int]](dict, first or {})
-    now = max(stimulus, default=0)
-    for cycles, values in _random(
-        inputs, domain and domain.reset and domain.reset.name, bool(domain)
-    ):
-        stimulus[now] |= values
-        now += cycles
+    """The steps of a bench, each with the value that every port should have.
 
-    ports = [*dict.fromkeys([*inputs, *design.top.ports])]
-    changes = record(simulation, dict(zip(ports, ports, strict=True)))
-    for name in inputs:
-        simulation.schedule(name, [(c, v[name]) for c, v in sorted(stimulus.items()) if name in v])
-    simulation.tick(now - 1)
-    steps, values = [], {}
-    for start, end in pairwise([*sorted(changes), now]):
-        steps.append(Step(end - start, values := values | changes[start]))
-    return steps
+    After ``first`` come all the inputs of a small combinational block, or else seeded random ones.
+    """
+    domain = design.the_domain()
+    simulation = Simulation(design)
+    top = design.top
+    widths = {name: top.wires[name].width for name, way in top.ports.items() if way == "in"}
+    reset = None
+    if domain and domain.reset:
+        reset = domain.reset.name
+        widths[reset] = 1
 
+    if domain is None and sum(widths.values()) <= MAX_BITS_IN_FULL:
+        inputs = _every_combination(widths)
+    else:
+        inputs = _random_inputs(widths, reset, is_clocked=domain is not None)
+    stimulus, end = _appended(first or {}, inputs)
 
-def _random(
-    inputs: dict[str, int], reset: str | None, clocked: bool
-) -> Iterator[tuple[int, dict[str, int]]]:
-    if not clocked and sum(inputs.values()) <= MAX_BITS_IN_FULL:
-        for number in range(1 << sum(inputs.values())):
-            values = {}
-            for name, width in inputs.items():
-                number, values[name] = divmod(number, 1 << width)
-            yield 1, values
-        return
-    rng = random.Random(0)
-    for _ in range(RANDOM_STEPS):
-        values = {}
-        for name, width in inputs.items():
-            a, b = rng.getrandbits(width), rng.getrandbits(width)
-            values[name] = rng.choice([a, a, a & b, a | b, 1 << rng.randrange(width or 1), 0, -1])
-        if reset:
-            values[reset] = rng.random() < 0.04
-        yield rng.choice([1, 1, 1, 2, 5]) if clocked else 1, values
+    changes = record(simulation, {port: port for port in (*widths, *top.ports)})
+    in_order = sorted(stimulus.items())
+    for name in widths:
+        schedule = [(cycle, values[name]) for cycle, values in in_order if name in values]
+        simulation.schedule(name, schedule)
+    simulation.tick(end - 1)
+    return _as_steps(changes, end)
 
 
 def record(simulation: Simulation, names: dict[str, str]) -> Stimulus:
-    """Filled in as the simulation runs. ``names`` gives each path's name."""
+    """The changes of some wires, as unsigned bits. It is filled in as the simulation runs.
+
+    ``names`` gives, for each wire's path, the name to record it under.
+    """
     masks = {path: mask(simulation.width(path)) for path in names}
-    changes = defaultdict[int, dict[str, int]](dict)
+    changes: Stimulus = defaultdict(dict)
     changes[0] = {name: simulation.get(path) & masks[path] for path, name in names.items()}
 
-    def changed(cycle: int, path: str, value: int) -> None:
+    def note_change(cycle: int, path: str, value: int) -> None:
         changes[cycle][names[path]] = value & masks[path]
 
-    simulation.watch(names, changed)
+    simulation.watch(names, note_change)
     return changes
+
+
+def _every_combination(widths: dict[str, int]) -> _Inputs:
+    """Count through all the inputs as one number, of which the first is the low end."""
+    for combination in range(1 << sum(widths.values())):
+        values = {}
+        offset = 0
+        for name, width in widths.items():
+            values[name] = (combination >> offset) & mask(width)
+            offset += width
+        yield 1, values
+
+
+def _random_inputs(widths: dict[str, int], reset: str | None, is_clocked: bool) -> _Inputs:
+    rng = random.Random(0)
+    for _ in range(RANDOM_STEPS):
+        values = {name: _random_value(rng, width) for name, width in widths.items()}
+        if reset:
+            values[reset] = 1 if rng.random() < RESET_CHANCE else 0
+        cycles = rng.choice(STEP_CYCLES) if is_clocked else 1
+        yield cycles, values
+
+
+def _random_value(rng: random.Random, width: int) -> int:
+    """Often one of the patterns that evenly random bits would seldom give."""
+    even = rng.getrandbits(width)
+    other = rng.getrandbits(width)
+    sparse = even & other
+    dense = even | other
+    one_hot = 1 << rng.randrange(max(width, 1))
+    return rng.choice([even, even, sparse, dense, one_hot, 0, mask(width)])
+
+
+def _appended(first: Stimulus, inputs: _Inputs) -> tuple[Stimulus, int]:
+    """A stimulus with more steps after it, and the cycle at which the last of them ends."""
+    stimulus = defaultdict(dict, first)
+    end = max(stimulus, default=0)
+    for cycles, values in inputs:
+        stimulus[end] |= values
+        end += cycles
+    return stimulus, end
+
+
+def _as_steps(changes: Stimulus, end: int) -> list[Step]:
+    steps = []
+    values: dict[str, int] = {}
+    for start, stop in pairwise([*sorted(changes), end]):
+        values = values | changes[start]
+        steps.append(Step(stop - start, values))
+    return steps

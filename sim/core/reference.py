@@ -12,16 +12,19 @@ from ...netlist.from_amaranth import Design
 from ...netlist.graph import mask
 from ...netlist.resolve import resolve
 from ...netlist.walk import driven_below
-from .backend import Change
+from .backend import Change, SavedState
 
 BATCH_CYCLES = 500
+"""Changes are handed over at least this often."""
 
 
 class AssertionFailed(AssertionError):
-    """An ``Assert`` or ``Assume`` in the design."""
+    """An ``Assert`` or ``Assume`` in the design did not hold."""
 
 
 class AmaranthBackend:
+    """The ``Backend`` that the compiled one is checked against. It cannot force or save."""
+
     _context: Any
 
     def __init__(self, design: Design) -> None:
@@ -36,8 +39,8 @@ class AmaranthBackend:
         self._clock = design.signals[domain.clock] if domain else None
         self._signals = list(design.signals.values())
         driven = driven_below(design.top)
-        self._inputs = [wire not in driven for wire in design.signals]
-        self._shown: dict[int, int] = {}
+        self._is_input = [wire not in driven for wire in design.signals]
+        self._watched: dict[int, int] = {}  # each wire's last reported value
         self.cycle = 0
 
         # A testbench's context settles the design inside every `set`, so driving the clock
@@ -51,14 +54,14 @@ class AmaranthBackend:
             simulator.run()
 
     def is_input(self, wire: int) -> bool:
-        return self._inputs[wire]
+        return self._is_input[wire]
 
     def get(self, wire: int) -> int:
         signal = self._signals[wire]
         return self._context.get(signal) & mask(len(signal))
 
     def watch(self, wire: int) -> None:
-        self._shown[wire] = self.get(wire)
+        self._watched[wire] = self.get(wire)
 
     def run(self, end: int, stimuli: Sequence[Change], until: int | None) -> Iterator[list[Change]]:
         with self._assertions():
@@ -72,23 +75,31 @@ class AmaranthBackend:
             raise AssertionFailed(f"in cycle {self.cycle}: {error}") from error
 
     def _run(self, end: int, pending: list[Change], until: int | None) -> Iterator[list[Change]]:
+        """``pending`` has the stimuli in reverse, so that the next one is at its end."""
         changes: list[Change] = []
         while True:
-            while pending and pending[-1][0] <= self.cycle:
-                _, wire, value = pending.pop()
+            while pending:
+                cycle, wire, value = pending[-1]
+                if cycle > self.cycle:
+                    break
+                pending.pop()
                 self._context.set(self._signals[wire], value)
+
             woken = False
-            for wire, shown in self._shown.items():
-                if (value := self.get(wire)) != shown:
-                    self._shown[wire] = value
+            for wire, last_value in self._watched.items():
+                value = self.get(wire)
+                if value != last_value:
+                    self._watched[wire] = value
                     changes.append((self.cycle, wire, value))
-                    woken |= wire == until
+                    if wire == until:
+                        woken = True
             if woken or self.cycle >= end:
                 yield changes
                 return
             if self.cycle % BATCH_CYCLES == 0:
                 yield changes
                 changes = []
+
             if self._clock is not None:
                 self._context.set(self._clock, 1)
                 self._context.set(self._clock, 0)
@@ -100,5 +111,5 @@ class AmaranthBackend:
     def save(self) -> NoReturn:
         raise UnsupportedError("snapshots need the jit back end")
 
-    def restore(self, saved: object) -> NoReturn:
-        self.save()
+    def restore(self, saved: SavedState) -> NoReturn:
+        raise UnsupportedError("snapshots need the jit back end")

@@ -2,10 +2,16 @@
 
 Only what was done to the inputs is needed to get any cycle again, from the snapshot before it. Time
 in which nothing would happen is not simulated: the timeline ends where the design comes to rest.
+
+To press a key in cycle 500, wherever the timeline ends::
+
+    action = timeline.plan(500, "keys")    # forgets what was done after cycle 500
+    Keys(action, "keys").press(5)          # the model schedules its changes on the action
+    timeline.commit(500, action)           # runs from cycle 500 until the design rests
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 from pathlib import Path
@@ -13,11 +19,20 @@ from pathlib import Path
 from .simulation import Simulation, Snapshot
 from .trace import Trace
 
-MAX_ACTIONS, MAX_CHANGES = 500, 400_000
+# Past either of these limits, the oldest part of the timeline is forgotten.
+MAX_ACTIONS = 500
+MAX_CHANGES = 400_000
+MIN_CHECKPOINTS = 2
+"""The timeline's start and end are kept, however much lies between them."""
+PAUSES_A_STRIDE = 5
+"""Two actions on one pin are kept apart by a pause, of which so many make a stride."""
+
 Changes = list[tuple[int, int]]
+"""Cycles in rising order, each with the value that a wire has from then on."""
 Holds = dict[tuple[str, int], int]
-"""The level at which each path's bit is held."""
-_cycle = itemgetter(0)
+"""For a wire's path and one of its bits, the level at which that bit is held."""
+
+_cycle_of = itemgetter(0)
 
 
 @dataclass
@@ -27,27 +42,32 @@ class Action:
     simulation: Simulation
     start: int
     changes: dict[str, Changes] = field(default_factory=dict)
+    """What it does to each input."""
     holds: Holds | None = None
-    """All that are in force from its start, if it changes them."""
+    """All the holds that are in force from its start, if it changes them."""
 
     def __post_init__(self) -> None:
         self.end = self.start
+        """The cycle of its last change."""
 
     @property
     def time_ns(self) -> float:
+        """The action's start, which a model takes for the present."""
         return self.simulation.time_of(self.start)
 
     def __getattr__(self, name: str) -> object:
         return getattr(self.simulation, name)
 
     def get(self, path: str) -> int:
-        """A serial line is idle by the time that its next action starts."""
+        """Always 1: only a serial line asks, and it is idle by the time its next action starts."""
         return 1
 
     def schedule(self, path: str, changes: Iterable[tuple[int, int]]) -> None:
-        new = list(changes)
-        self.changes.setdefault(path, []).extend(new)
-        self.end = max([self.end, *map(_cycle, new)])
+        """Keep an input's changes as part of the action. The simulation is not touched."""
+        kept = self.changes.setdefault(path, [])
+        for cycle, value in changes:
+            kept.append((cycle, value))
+            self.end = max(self.end, cycle)
 
 
 @dataclass(frozen=True)
@@ -57,146 +77,192 @@ class _Checkpoint:
 
 
 class Timeline:
-    """``traces`` has the changes of each recorded wire. ``stride`` is how often, in cycles, to look
-    whether the design is at rest, and ``patience`` how many times before giving the caller a
-    turn."""
+    """The cycles from ``start`` to ``end``, with the changes of the wires at ``paths``.
+
+    ``stride`` is how often, in cycles, to look whether the design is at rest, and ``patience`` how
+    many times to look before giving the caller a turn.
+    """
 
     def __init__(
         self, simulation: Simulation, paths: Iterable[str], stride: int, patience: int
     ) -> None:
-        self.simulation, self._stride, self._patience = simulation, stride, patience
+        self.simulation = simulation
+        self._stride = stride
+        self._patience = patience
+
         self.actions: list[Action] = []
+        """In order of their starts."""
         self.traces: dict[str, Changes] = {}
-        self.end, self.at_rest, self.revision = simulation.cycle, True, 0
+        """The changes of each recorded wire."""
+        self.end = simulation.cycle
+        self.at_rest = True
+        """Whether nothing would change after ``end``."""
+        self.revision = 0
+        """Goes up whenever more of the future has been worked out."""
         self.changed_from = 0
         """The first cycle whose traces have changed since the caller last set this."""
+
         self._checkpoints = [_Checkpoint(simulation.cycle, simulation.snapshot())]
         self._first_holds: Holds = {}
-        self._recording: set[str] = set()
+        self._recording: Container[str] = ()  # the traces that the present run adds to
         self.record(paths)
 
     @property
     def start(self) -> int:
+        """The first cycle that has not been forgotten."""
         return self._checkpoints[0].cycle
 
     def record(self, paths: Iterable[str]) -> None:
-        """Adds wires, with their whole past."""
-        if new := [path for path in dict.fromkeys(paths) if path not in self.traces]:
-            self.go_to(self.start)
-            self.traces |= {path: [(self.start, self.simulation.get(path))] for path in new}
-            self.simulation.watch(new, self._note)
-            self._run(self.end, set(new))
+        """Add wires to ``traces``, with their whole past."""
+        new_paths = [path for path in dict.fromkeys(paths) if path not in self.traces]
+        if not new_paths:
+            return
+        self.go_to(self.start)
+        self.traces |= {path: [(self.start, self.simulation.get(path))] for path in new_paths}
+        self.simulation.watch(new_paths, self._note_change)
+        self._run_to(self.end, recording=set(new_paths))
 
     def holds_at(self, cycle: int) -> Holds:
-        held = [
-            each.holds for each in self.actions if each.holds is not None and each.start <= cycle
-        ]
-        return dict(held[-1] if held else self._first_holds)
+        """A copy of the holds that are in force in a cycle."""
+        holds = self._first_holds
+        for action in self.actions:
+            if action.holds is not None and action.start <= cycle:
+                holds = action.holds
+        return dict(holds)
 
     def go_to(self, cycle: int) -> None:
-        """Afterwards, the simulation gives any wire's value in that cycle."""
-        checkpoint = self._checkpoints[
-            bisect_right(self._checkpoints, cycle, key=attrgetter("cycle")) - 1
-        ]
-        self.simulation.restore(checkpoint.snapshot)
-        self._run(cycle, set())
+        """Bring the simulation to a cycle, so that it gives any wire's value there."""
+        index = bisect_right(self._checkpoints, cycle, key=attrgetter("cycle")) - 1
+        self.simulation.restore(self._checkpoints[index].snapshot)
+        self._run_to(cycle)
 
     def get(self, path: str) -> int:
-        """In the cycle last gone to. Looking a wire up is quicker than working it out."""
-        if path in self.traces:
+        """A wire's value in the cycle last gone to."""
+        if path in self.traces:  # looking it up is quicker than working it out
             return value_at(self.traces[path], self.simulation.cycle)
         return self.simulation.get(path)
 
     def plan(self, cycle: int, pin: str = "") -> Action:
-        """Forgets the actions that start after ``cycle``. The new one waits until ``pin`` is
-        free."""
+        """Forget the actions that start after ``cycle``, and give an empty one to fill in.
+
+        It starts in the next cycle, or later if it must wait for ``pin`` to be free.
+        """
         self.actions = [action for action in self.actions if action.start <= cycle]
         self._checkpoints = [each for each in self._checkpoints if each.cycle <= cycle]
-        busy = (action.end + self._stride // 5 for action in self.actions if pin in action.changes)
-        return Action(self.simulation, max([cycle + 1, *busy]))
+        pause = self._stride // PAUSES_A_STRIDE
+        start = cycle + 1
+        for action in self.actions:
+            if pin in action.changes:
+                start = max(start, action.end + pause)
+        return Action(self.simulation, start)
 
     def commit(self, cycle: int, action: Action) -> None:
-        """Works out the future again, from the cycle at which the action was planned."""
+        """Add an action, and work out the future again from the cycle at which it was planned."""
         self.go_to(cycle)
         self.actions = sorted([*self.actions, action], key=attrgetter("start"))
         for trace in self.traces.values():
-            del trace[bisect_right(trace, cycle, key=_cycle) :]
-        self._settle(cycle, max(each.end for each in self.actions) + 1)
+            del trace[bisect_right(trace, cycle, key=_cycle_of) :]
+        last_change = max(each.end for each in self.actions)
+        self._work_out_future(since=cycle, min_end=last_change + 1)
 
     def extend(self) -> None:
-        """For a design that has not come to rest."""
+        """Move ``end`` further on, for a design that has not come to rest."""
         self.go_to(self.end)
-        self._settle(self.end, self.end)
-
-    def _settle(self, since: int, least: int) -> None:
-        simulation, everything = self.simulation, set(self.traces)
-        self._run(max(least, since), everything)
-        for _ in range(self._patience):
-            self._run(simulation.cycle + self._stride, everything)
-            before = simulation.snapshot()._state
-            self._run(simulation.cycle + 1, everything)
-            self.at_rest = simulation.snapshot()._state[-1] == before[-1]  # pyright: ignore[reportIndexIssue]
-            if self.at_rest:
-                break
-        self.end, self.revision = simulation.cycle, self.revision + 1
-        self.changed_from = min(self.changed_from, since)
-        self._checkpoints.append(_Checkpoint(self.end, simulation.snapshot()))
-        while len(self._checkpoints) > 2 and (
-            max(len(self.actions), len(self._checkpoints)) > MAX_ACTIONS
-            or sum(map(len, self.traces.values())) > MAX_CHANGES
-        ):
-            self.forget_before(self._checkpoints[1].cycle)
+        self._work_out_future(since=self.end, min_end=self.end)
 
     def forget_before(self, cycle: int) -> None:
-        """``cycle`` is one at which the timeline once ended."""
+        """Move ``start`` on to a cycle, which must be one at which the timeline once ended."""
         self._first_holds = self.holds_at(cycle)
         self._checkpoints = [each for each in self._checkpoints if each.cycle >= cycle]
         self.actions = [action for action in self.actions if action.end >= cycle]
         for trace in self.traces.values():
-            first = index_at(trace, cycle)
-            trace[: first + 1] = [(cycle, trace[first][1])]
+            index = index_at(trace, cycle)
+            _, value = trace[index]
+            trace[: index + 1] = [(cycle, value)]
 
     def write_vcd(self, file: Path, top: str) -> None:
+        """Write the recorded wires from ``start`` to ``end``, under the scope ``top``."""
         self.go_to(self.start)
         with Trace(self.simulation, file, self.traces, top=top):
-            self._run(self.end, set())
+            self._run_to(self.end)
 
-    def _run(self, end: int, recording: set[str]) -> None:
-        """Inputs are scheduled no further than it runs, so a snapshot never holds any."""
-        simulation, now = self.simulation, self.simulation.cycle
+    def _work_out_future(self, since: int, min_end: int) -> None:
+        self._run_to(max(min_end, since), recording=self.traces)
+        self._run_until_at_rest()
+        self.end = self.simulation.cycle
+        self.revision += 1
+        self.changed_from = min(self.changed_from, since)
+        self._checkpoints.append(_Checkpoint(self.end, self.simulation.snapshot()))
+        while len(self._checkpoints) > MIN_CHECKPOINTS and self._is_too_long():
+            self.forget_before(self._checkpoints[1].cycle)
+
+    def _run_until_at_rest(self) -> None:
+        """A design is at rest if one more cycle leaves its state as it was."""
+        for _ in range(self._patience):
+            self._run_to(self.simulation.cycle + self._stride, recording=self.traces)
+            before = self._design_state()
+            self._run_to(self.simulation.cycle + 1, recording=self.traces)
+            self.at_rest = self._design_state() == before
+            if self.at_rest:
+                return
+
+    def _design_state(self) -> bytes:
+        return self.simulation.snapshot()._state.contents
+
+    def _is_too_long(self) -> bool:
+        if max(len(self.actions), len(self._checkpoints)) > MAX_ACTIONS:
+            return True
+        return sum(len(trace) for trace in self.traces.values()) > MAX_CHANGES
+
+    def _run_to(self, end: int, recording: Container[str] = ()) -> None:
+        """Run through the actions on the way, and add to the traces named in ``recording``.
+
+        Inputs are scheduled no further than it runs, so a snapshot never holds any.
+        """
+        simulation = self.simulation
+        now = simulation.cycle
         self._recording = recording
         due = [action for action in self.actions if action.start <= end and action.end > now]
         for action in due:
             for path, changes in action.changes.items():
-                simulation.schedule(path, [change for change in changes if now < change[0] <= end])
+                on_the_way = [(cycle, value) for cycle, value in changes if now < cycle <= end]
+                simulation.schedule(path, on_the_way)
         for action in due:
             if action.holds is not None:
                 simulation.tick(action.start - simulation.cycle)
-                for path, bit in self.holds_at(action.start - 1):
-                    simulation.release(path, bits=1 << bit)
-                for (path, bit), level in action.holds.items():
-                    simulation.force(path, -level, bits=1 << bit)
+                self._replace_holds(self.holds_at(action.start - 1), action.holds)
         simulation.tick(end - simulation.cycle)
-        self._recording = set()
+        self._recording = ()
 
-    def _note(self, cycle: int, path: str, value: int) -> None:
-        if path in self._recording:
-            trace = self.traces[path]
-            if trace[-1][0] == cycle and len(trace) > 1:
-                trace.pop()
-            if trace[-1][1] != value:
-                trace.append((cycle, value))
+    def _replace_holds(self, old: Holds, new: Holds) -> None:
+        for path, bit in old:
+            self.simulation.release(path, bits=1 << bit)
+        for (path, bit), level in new.items():
+            self.simulation.force(path, level << bit, bits=1 << bit)
+
+    def _note_change(self, cycle: int, path: str, value: int) -> None:
+        if path not in self._recording:
+            return
+        trace = self.traces[path]
+        last_cycle, last_value = trace[-1]
+        if last_cycle == cycle and len(trace) > 1:  # of two changes in one cycle, the later counts
+            trace.pop()
+            _, last_value = trace[-1]
+        if value != last_value:
+            trace.append((cycle, value))
 
 
 def index_at(trace: Changes, cycle: float) -> int:
-    """Of the change that is in force in that cycle."""
-    return max(0, bisect_right(trace, cycle, key=_cycle) - 1)
+    """The index of the change that is in force in a cycle; before the first change, 0."""
+    return max(0, bisect_right(trace, cycle, key=_cycle_of) - 1)
 
 
 def value_at(trace: Changes, cycle: float) -> int:
-    return trace[index_at(trace, cycle)][1]
+    """A wire's value in a cycle; before the trace starts, its first value."""
+    _, value = trace[index_at(trace, cycle)]
+    return value
 
 
 def changes_since(trace: Changes, cycle: int) -> Changes:
-    """Those made in that cycle or later."""
-    return trace[bisect_left(trace, cycle, key=_cycle) :]
+    """The changes that were made in a cycle or later."""
+    return trace[bisect_left(trace, cycle, key=_cycle_of) :]

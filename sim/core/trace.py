@@ -8,9 +8,11 @@ from typing import Any, Self
 
 from vcd import VCDWriter
 
-from ...netlist.design import Field
+from ...netlist.design import Field, Wire
 from ...netlist.graph import mask
 from .simulation import Simulation
+
+_TIME_UNITS = ("ns", "us", "ms")
 
 
 class Trace:
@@ -32,24 +34,24 @@ class Trace:
         wires_only: bool = False,
         resolution_ns: int = 1,
     ) -> None:
-        if not re.fullmatch("10{0,8}", str(resolution_ns)):
-            raise ValueError("resolution_ns must be a power of ten, up to a tenth of a second")
-        self._simulation, self._top, self._wires_only = simulation, top, wires_only
+        timescale = _timescale(resolution_ns)
+        self._simulation = simulation
+        self._top = top
+        self._wires_only = wires_only
         self._ticks_a_cycle = simulation.time_of(1) / resolution_ns
         values = {path: simulation.get(path) for path in paths}
 
-        digits = len(str(resolution_ns)) - 1
         self._file = Path(file).open("w", encoding="utf-8", newline="\n")  # noqa: SIM115
         self._writer = VCDWriter(
             self._file,
-            timescale=f"{10 ** (digits % 3)} {('ns', 'us', 'ms')[digits // 3]}",
+            timescale=timescale,
             date="",
             version="Tribit",
             check_values=False,
             init_timestamp=self._time(simulation.cycle),
         )
         self._names: set[tuple[str, ...]] = set()
-        self._clock = self._register(("clk",), 1, 1) if clock else None
+        self._clock = self._register(("clk",), width=1, first=1) if clock else None
         self._next_edge = 2 * simulation.cycle + 1  # in half cycles
         self._variables = {path: list(self._declare(path, value)) for path, value in values.items()}
         simulation.watch(values, self._change)
@@ -68,32 +70,29 @@ class Trace:
         self.close()
 
     def _add_label(self, name: str) -> Callable[[int, str], None]:
-        """A row of text that is not a wire, and a function to set it from a listener."""
-        variable = self._register((name,), None, "-")
+        """Add a row of text that is not a wire, and give a function to set it from a listener."""
+        variable = self._register((name,), width=None, first="-")
         return lambda cycle, text: self._writer.change(variable, self._advance(cycle), text)
 
     def _declare(self, path: str, value: int) -> Iterator[tuple[Any, Field]]:
-        wire = self._simulation._wire(path)
-        *scope, name = path.split(".")
-        parts = {f"{name}_{member}": field for member, field in wire.fields.items()}
-        for name, field in (parts or {name: Field(0, wire.width, wire.states)}).items():  # noqa: B020
+        """Register the variables that show a wire, and give each with the bits that it shows."""
+        *scope, wire_name = path.split(".")
+        for name, field in _fields_of(wire_name, self._simulation._wire(path)).items():
             if self._wires_only:
-                for bit in range(field.width):
-                    label = "_".join([*scope, name, *([str(bit)] if field.width > 1 else [])])
-                    one = Field(field.offset + bit, 1, {})
-                    yield self._register((label,), 1, _shown(one, value)), one
+                for bit_name, bit in _bits_of("_".join([*scope, name]), field).items():
+                    yield self._register((bit_name,), 1, _shown(bit, value)), bit
             elif field.width:
                 width = None if field.states else field.width
                 yield self._register((*scope, name), width, _shown(field, value)), field
 
     def _register(self, names: tuple[str, ...], width: int | None, first: int | str) -> Any:
-        """A variable of so many bits, or with ``None`` of text."""
-        names = tuple(re.sub(r"\s", "_", name) for name in (self._top, *names))
-        while names in self._names:
-            names = (*names[:-1], names[-1] + "_")
-        self._names.add(names)
+        """Add a variable of so many bits, or with ``None`` of text, under a name not yet taken."""
+        *scope, name = (re.sub(r"\s", "_", each) for each in (self._top, *names))
+        while (*scope, name) in self._names:
+            name += "_"
+        self._names.add((*scope, name))
         kind = "wire" if width else "string"
-        return self._writer.register_var(names[:-1], names[-1], kind, width, init=first)
+        return self._writer.register_var(tuple(scope), name, kind, width, init=first)
 
     def _change(self, cycle: int, path: str, value: int) -> None:
         time = self._advance(cycle)
@@ -104,7 +103,8 @@ class Trace:
         """Draw the clock up to the start of a cycle, and give that moment's timestamp."""
         if self._clock:
             for edge in range(self._next_edge, 2 * cycle + 1):
-                self._writer.change(self._clock, self._time(edge / 2), 1 - edge % 2)
+                level = 1 if edge % 2 == 0 else 0  # high in the first half of a cycle
+                self._writer.change(self._clock, self._time(edge / 2), level)
             self._next_edge = 2 * cycle + 1
         return self._time(cycle)
 
@@ -112,6 +112,32 @@ class Trace:
         return round(cycle * self._ticks_a_cycle)
 
 
+def _timescale(resolution_ns: int) -> str:
+    """A resolution as a VCD's header gives it: 10,000 ns is ``10 us``."""
+    if not re.fullmatch("10{0,8}", str(resolution_ns)):
+        raise ValueError("resolution_ns must be a power of ten, up to a tenth of a second")
+    zeros = len(str(resolution_ns)) - 1
+    thousands, tens = divmod(zeros, 3)
+    return f"{10**tens} {_TIME_UNITS[thousands]}"
+
+
+def _fields_of(name: str, wire: Wire) -> dict[str, Field]:
+    """A structured wire's members, or else the whole wire, by the names that they are shown as."""
+    if wire.fields:
+        return {f"{name}_{member}": field for member, field in wire.fields.items()}
+    return {name: Field(0, wire.width, wire.states)}
+
+
+def _bits_of(name: str, field: Field) -> dict[str, Field]:
+    """A field cut into single bits, which are numbered if there are several."""
+    if field.width == 1:
+        return {name: Field(field.offset, 1, {})}
+    return {f"{name}_{bit}": Field(field.offset + bit, 1, {}) for bit in range(field.width)}
+
+
 def _shown(field: Field, value: int) -> int | str:
-    bits = value >> field.offset & mask(field.width)
-    return field.states.get(bits, str(bits)).replace(" ", "_") if field.states else bits
+    """A field of a wire's value: as text if it has states, and else as a number."""
+    bits = (value >> field.offset) & mask(field.width)
+    if not field.states:
+        return bits
+    return field.states.get(bits, str(bits)).replace(" ", "_")

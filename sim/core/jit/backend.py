@@ -1,30 +1,58 @@
-"""Drives compiled code: feeds it stimuli, collects its changes, and reads any wire."""
+"""Drives compiled code: feeds it stimuli, collects its changes, and reads any wire.
+
+Compiled code logs the changes of *watches*, which are numbered in the order that they were added.
+Wires that are joined have one node, and so share one watch.
+"""
 
 import ctypes
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 from ....netlist.errors import DesignError
 from ....netlist.flatten import flatten
 from ....netlist.from_amaranth import Design
-from ....netlist.graph import Node, mask
+from ....netlist.graph import Node
 from ....netlist.resolve import resolve
-from ..backend import Change
-from .codegen import NEVER
-from .layout import StateLayout, fetch, put, split, words_for
-from .program import Control, Program
+from ..backend import Change, SavedState
+from .layout import (
+    WORD_BITS,
+    WORD_BYTES,
+    WORD_MASK,
+    StateLayout,
+    read_value,
+    to_words,
+    words_for,
+    write_value,
+    zeroed_words,
+)
+from .program import Program
+from .runtime import (
+    ENTRY_BYTES,
+    ENTRY_CYCLE,
+    ENTRY_SIZE,
+    ENTRY_VALUE,
+    ENTRY_WATCH,
+    ENTRY_WORD,
+    NEVER,
+    NO_WATCH,
+    Control,
+    address_of,
+)
 
 LOG_ENTRIES = 4096
-ENTRY_BYTES = 32  # of a logged change
+"""Compiled code hands its log over once that holds more entries than this."""
+
+_Entry = tuple[int, int, int]
+"""A cycle, a watch, and its value from then on."""
 
 
 class _Build:
     """What all simulations of one design share."""
 
     def __init__(self, design: Design, debug: bool) -> None:
-        self.netlist = netlist = resolve(flatten(design.top, design.the_domain()), debug)
-        self.layout = StateLayout(netlist)
+        self.netlist = resolve(flatten(design.top, design.the_domain()), debug)
+        self.layout = StateLayout(self.netlist)
         self.wires = list(design.signals)
         self._programs: dict[tuple[Node, ...], Program] = {}
 
@@ -37,23 +65,32 @@ class _Build:
 _builds: WeakKeyDictionary[Design, dict[bool, _Build]] = WeakKeyDictionary()
 
 
-class JitBackend:
-    def __init__(self, design: Design, debug: bool = False) -> None:
-        builds = _builds.setdefault(design, {})
-        if debug not in builds:
-            builds[debug] = _Build(design, debug)
-        self._build, self._debug = builds[debug], debug
-        self._netlist, self._wires = self._build.netlist, self._build.wires
-        self._offsets = self._build.layout.offsets
-        self._state = array("Q", self._build.layout.initial)
-        self._known: dict[Node, int] = {}
-        self._control = Control()
+def _build_of(design: Design, debug: bool) -> _Build:
+    builds = _builds.setdefault(design, {})
+    if debug not in builds:
+        builds[debug] = _Build(design, debug)
+    return builds[debug]
 
-        self._watches: dict[Node, int] = {}  # wires that are joined share one watch
-        self._watchers: list[list[int]] = []  # each watch's wires
-        self._shown: list[int] = []  # each watch's value when it was added, or last put together
-        self._wide = False
-        self._loaded: Program | None = None
+
+class JitBackend:
+    """The ``Backend`` that compiles a design: at its first run, and after any new watch."""
+
+    def __init__(self, design: Design, debug: bool = False) -> None:
+        self._debug = debug
+        self._build = _build_of(design, debug)
+        self._netlist = self._build.netlist
+        self._wires = self._build.wires
+        self._layout = self._build.layout
+
+        self._state = array("Q", self._layout.initial)
+        self._known: dict[Node, int] = {}  # what Python has worked out from the present state
+        self._control = Control()
+        self._program: Program | None = None
+
+        self._watches: dict[Node, int] = {}
+        self._wires_of_watch: list[list[int]] = []
+        self._last_values: list[int] = []  # of each watch: when it was added, or last put together
+        self._has_wide_watch = False
 
     @property
     def cycle(self) -> int:
@@ -63,8 +100,8 @@ class JitBackend:
         return self._wires[wire] in self._netlist.inputs
 
     def get(self, wire: int) -> int:
-        """Worked out from the state when asked, so compiled code need not keep every wire."""
-        return self._build.layout.value_of(self._node(wire), self._state, self._known)
+        """The value is worked out when asked for, so compiled code need not keep every wire."""
+        return self._layout.value_of(self._node(wire), self._state, self._known)
 
     def watch(self, wire: int) -> None:
         node = self._node(wire)
@@ -73,106 +110,138 @@ class JitBackend:
         if node not in self._watches:
             self._unload()
             self._watches[node] = len(self._watches)
-            self._watchers.append([])
-            self._shown.append(self.get(wire))
-            self._wide |= node.width > 64
-        self._watchers[self._watches[node]].append(wire)
+            self._wires_of_watch.append([])
+            self._last_values.append(self.get(wire))
+            if node.width > WORD_BITS:
+                self._has_wide_watch = True
+        self._wires_of_watch[self._watches[node]].append(wire)
 
     def run(self, end: int, stimuli: Sequence[Change], until: int | None) -> Iterator[list[Change]]:
-        program, control = self._loaded or self._load(), self._control
-        feed = self._encode(stimuli)
-        control.end, control.stimulus, control.woken = end, _address(feed), 0
-        control.until = -1 if until is None else self._watches.get(self._node(until), -1)
+        program = self._program or self._load()
+        encoded = self._encode(stimuli)
+        control = self._control
+        control.end = end
+        control.stimulus = address_of(encoded)
+        control.woken = 0
+        if until is None:
+            control.until = NO_WATCH
+        else:
+            control.until = self._watches.get(self._node(until), NO_WATCH)
         while True:
-            control.log = _address(self._log)
-            program.run(_address(self._state), _address(self._work), ctypes.addressof(control))
+            control.log = self._log_start
+            program.run(address_of(self._state), address_of(self._work), ctypes.addressof(control))
             self._known.clear()
             finished = control.cycle >= end or control.woken
-            yield self._drain()
+            yield self._logged_changes()
             if finished:
                 return
 
     def force(self, wire: int, value: int | None, bits: int) -> None:
         if not self._debug:
             raise DesignError("forcing a wire needs a simulation made with debug=True")
-        held, forced = self._netlist.forces[self._wires[wire]]
-        for node, ones in (held, 0 if value is None else bits), (forced, (value or 0) & bits):
-            if node.width:
-                before = fetch(self._state, self._offsets[node], node.width)
-                put(self._state, self._offsets[node], node.width, before & ~bits | ones)
-        self._disturb()
+        held_bits, held_value = self._netlist.forces[self._wires[wire]]
+        if value is None:
+            self._set_bits(held_bits, bits, 0)
+            self._set_bits(held_value, bits, 0)
+        else:
+            self._set_bits(held_bits, bits, bits)
+            self._set_bits(held_value, bits, value)
+        self._invalidate()
 
-    def save(self) -> object:
-        return self._build, self.cycle, self._state.tobytes()
+    def save(self) -> SavedState:
+        return SavedState(self._build, self.cycle, self._state.tobytes())
 
-    def restore(self, saved: object) -> None:
-        match saved:
-            case (self._build, int(cycle), bytes(state)):
-                self._control.cycle, self._state = cycle, array("Q", state)
-                self._disturb()
-            case _:
-                raise DesignError("this snapshot was taken from another design")
+    def restore(self, saved: SavedState) -> None:
+        if saved.build is not self._build:
+            raise DesignError("this snapshot was taken from another design")
+        self._control.cycle = saved.cycle
+        self._state = array("Q", saved.contents)
+        self._invalidate()
 
     def _node(self, wire: int) -> Node:
         return self._netlist.wires[self._wires[wire]]
 
+    def _set_bits(self, source: Node, bits: int, value: int) -> None:
+        if source.width:
+            offset = self._layout.offsets[source]
+            others = read_value(self._state, offset, source.width) & ~bits
+            write_value(self._state, offset, source.width, others | (value & bits))
+
     def _load(self) -> Program:
-        self._loaded = program = self._build.program(tuple(self._watches))
-        self._work = array("Q", bytes(8 * program.work.size))
+        """Get the program for the present watches, and make the work area and log that it needs."""
+        program = self._build.program(tuple(self._watches))
+        self._program = program
+        self._work = zeroed_words(program.work.size)
         for node, watch in self._watches.items():
-            put(self._work, program.work.offsets[watch], node.width, self._shown[watch])
-        self._disturb()
+            offset = program.work.offsets[watch]
+            write_value(self._work, offset, node.width, self._last_values[watch])
+        self._invalidate()
 
         # The run stops only between cycles, so past its mark the log has room for one more.
-        entries = LOG_ENTRIES + 1 + sum(words_for(node.width) for node in self._watches)
-        self._log = array("Q", bytes(ENTRY_BYTES * entries))
-        self._control.log_full = _address(self._log) + ENTRY_BYTES * LOG_ENTRIES
+        entries_a_cycle = sum(words_for(node.width) for node in self._watches)
+        self._log = zeroed_words(ENTRY_SIZE * (LOG_ENTRIES + 1 + entries_a_cycle))
+        self._log_start = address_of(self._log)
+        self._control.log_full = self._log_start + ENTRY_BYTES * LOG_ENTRIES
 
-        # For each input: its first word, the piece that reads it, and its width.
-        self._pins = {
-            number: (self._offsets.get(node, 0), program.home.get(node, 0), node.width)
-            for number, wire in enumerate(self._wires)
-            if (node := self._netlist.inputs.get(wire))
-        }
+        self._inputs = self._places_of_inputs(program)
         return program
 
-    def _unload(self) -> None:
-        if program := self._loaded:
-            for node, watch in self._watches.items():
-                self._shown[watch] = fetch(self._work, program.work.offsets[watch], node.width)
-        self._loaded = None
+    def _places_of_inputs(self, program: Program) -> dict[int, tuple[int, int, int]]:
+        """For each input: its first word of the state, the piece that reads it, and its width."""
+        places = {}
+        for number, wire in enumerate(self._wires):
+            if node := self._netlist.inputs.get(wire):
+                first_word = self._layout.offsets.get(node, 0)
+                piece = program.piece_of.get(node, 0)
+                places[number] = (first_word, piece, node.width)
+        return places
 
-    def _disturb(self) -> None:
+    def _unload(self) -> None:
+        """Drop the program, keeping the values that it last logged for the next one."""
+        if self._program:
+            offsets = self._program.work.offsets
+            for node, watch in self._watches.items():
+                self._last_values[watch] = read_value(self._work, offsets[watch], node.width)
+        self._program = None
+
+    def _invalidate(self) -> None:
         """The state was changed from outside, so everything must be worked out again."""
         self._known.clear()
-        if self._loaded:
-            put(self._work, 0, self._loaded.piece_count, mask(self._loaded.piece_count))
+        if self._program:
+            self._program.mark_all_dirty(self._work)
 
     def _encode(self, stimuli: Sequence[Change]) -> "array[int]":
-        feed: list[int] = []
-        pins = self._pins
+        """The stimuli as ``runtime.ll`` reads them: one for each word of each value."""
+        encoded: list[int] = []
+        inputs = self._inputs
         for cycle, wire, value in stimuli:
-            first, piece, width = pins[wire]
-            if 0 < width <= 64:
-                feed += cycle, first, value, piece
+            first_word, piece, width = inputs[wire]
+            if width > WORD_BITS:
+                for offset, word in enumerate(to_words(value, width), first_word):
+                    encoded += (cycle, offset, word, piece)
             elif width:
-                for offset, word in enumerate(split(value, width), first):
-                    feed += cycle, offset, word, piece
-        feed.append(NEVER)
-        return array("Q", feed)
+                encoded += (cycle, first_word, value, piece)
+        encoded.append(NEVER)
+        return array("Q", encoded)
 
-    def _drain(self) -> list[Change]:
-        log = self._log[: (self._control.log - _address(self._log)) // 8]
-        entries = zip(log[0::4], log[1::4], log[3::4], strict=True)
-        if self._wide:  # put together the words of each change
-            whole: dict[tuple[int, int], int] = {}
-            for (cycle, watch, part), word in zip(entries, log[2::4], strict=True):
-                value = self._shown[watch] & ~(mask(64) << 64 * word) | part << 64 * word
-                whole[cycle, watch] = self._shown[watch] = value
-            entries = ((cycle, watch, value) for (cycle, watch), value in whole.items())
-        watchers = self._watchers
-        return [(cycle, wire, value) for cycle, watch, value in entries for wire in watchers[watch]]
+    def _logged_changes(self) -> list[Change]:
+        log = self._log[: (self._control.log - self._log_start) // WORD_BYTES]
+        cycles = log[ENTRY_CYCLE::ENTRY_SIZE]
+        watches = log[ENTRY_WATCH::ENTRY_SIZE]
+        values = log[ENTRY_VALUE::ENTRY_SIZE]
+        entries = zip(cycles, watches, values, strict=True)
+        if self._has_wide_watch:
+            entries = self._join_words(entries, log[ENTRY_WORD::ENTRY_SIZE])
+        wires = self._wires_of_watch
+        return [(cycle, wire, value) for cycle, watch, value in entries for wire in wires[watch]]
 
-
-def _address(words: "array[int]") -> int:
-    return words.buffer_info()[0]
+    def _join_words(self, entries: Iterable[_Entry], words: Iterable[int]) -> Iterator[_Entry]:
+        """From an entry for each word that changed, to one for each whole value."""
+        last_values = self._last_values
+        joined: dict[tuple[int, int], int] = {}
+        for (cycle, watch, bits), word in zip(entries, words, strict=True):
+            shift = WORD_BITS * word
+            value = (last_values[watch] & ~(WORD_MASK << shift)) | (bits << shift)
+            last_values[watch] = value
+            joined[cycle, watch] = value
+        return ((cycle, watch, value) for (cycle, watch), value in joined.items())

@@ -1,220 +1,184 @@
 """Runs many independent copies of a design at once, one in each bit of a vector word.
 
-A *plane* is one bit of one wire in every lane, as an array of 64-bit words.
+Each copy is a *lane*. A *plane* is one bit of one wire in every lane, as an array of 64-bit words.
+If a two-bit wire is 1, 2 and 3 in lanes 0, 1 and 2, the plane of its low bit is ``0b101`` and that
+of its high bit ``0b110``. One AND of two planes is then that gate in every lane.
 """
 
 import ctypes
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ....netlist.formal.gates import Gates, is_gate, three_valued
 from ....netlist.graph import Node, cone
+from .lane_codegen import AREAS, VECTOR_WORDS, LaneCircuit, lanes_module
+from .layout import WORD_BITS, WORD_BYTES, WORD_MASK
 from .program import compile_module
 
-WORDS = 8
-VECTOR = f"<{WORDS} x i64>"
-GATES_A_FUNCTION = 400
-"""LLVM's time for one function grows faster than its size."""
-_AREAS = "now", "next", "pins", "faults", "spill"
-_PARAMETERS = ", ".join(f"ptr noalias %{area}" for area in _AREAS)
+VECTOR_LANES = VECTOR_WORDS * WORD_BITS
+VECTOR_BYTES = VECTOR_WORDS * WORD_BYTES
+
+_STEP = ctypes.CFUNCTYPE(None, *(ctypes.c_void_p for _ in AREAS), ctypes.c_int64)
 
 
 def to_planes(bits: np.ndarray, words: int) -> np.ndarray:
-    """From a row of zeros and ones for each lane, to a plane for each column."""
-    planes = np.zeros((bits.shape[1], 8 * words), np.uint8)
+    """Turn a row of zeros and ones for each lane into a plane of ``words`` for each column."""
+    _, columns = bits.shape
     packed = np.packbits(np.ascontiguousarray(bits.T), axis=1, bitorder="little")
-    planes[:, : packed.shape[1]] = packed
+    _, bytes_filled = packed.shape
+    planes = np.zeros((columns, WORD_BYTES * words), np.uint8)
+    planes[:, :bytes_filled] = packed
     return planes.view(np.uint64)
 
 
 def from_planes(planes: np.ndarray, lanes: int) -> np.ndarray:
-    """A row of zeros and ones for each plane."""
+    """Turn each plane into a row of zeros and ones, one for each of the first ``lanes`` lanes."""
     octets = np.ascontiguousarray(planes).view(np.uint8)
     return np.unpackbits(octets, axis=-1, count=lanes, bitorder="little")
 
 
 class Lanes:
-    """``pins`` holds the planes of each input and each chosen output. Write and read them in place.
+    """At least ``lanes`` copies of a design, which are clocked together.
 
+    ``pins`` holds the planes of each input and each chosen output. Write and read them in place.
     With ``faults``, every gate and flip-flop in ``sites`` can be held at 0 or 1, lane by lane.
     """
 
     def __init__(
         self, gates: Gates, outputs: Sequence[str], lanes: int, faults: bool = False
     ) -> None:
-        self.words = words = WORDS * -(-lanes // (64 * WORDS))
-        self._stride = words + WORDS * (words // WORDS % 2 == 0)  # odd, or planes collide in cache
-        wires = gates.inputs | {path: gates.wire(path) for path in outputs}
-        self._inputs = [bit for bits in gates.inputs.values() for bit in bits]
-        self._outputs = [bit for path in outputs for bit in wires[path]]
-        flip_flops = gates.flip_flops(self._outputs)
-        self._fixed = {} if faults else _never_changing(flip_flops)
-        self._flip_flops = {now: then for now, then in flip_flops.items() if now not in self._fixed}
-        roots = *self._outputs, *self._flip_flops, *self._flip_flops.values()
-        self._nodes = cone(roots, stop=self._fixed.__contains__)
-        self.sites = sites_of(self._nodes) if faults else []
+        vectors = math.ceil(lanes / VECTOR_LANES)
+        self.words = VECTOR_WORDS * vectors
+        """The length of a plane."""
+        # Planes start an odd number of vectors apart, or they would collide in the cache.
+        self._stride = self.words
+        if vectors % 2 == 0:
+            self._stride += VECTOR_WORDS
 
-        self._engine, address = compile_module(self._module(), "step", for_this_processor=True)
-        self._step = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(_AREAS), ctypes.c_int64)(
-            address
-        )
-        state, pins = len(self._flip_flops), len(self._inputs) + len(self._outputs)
-        self._areas = [self._planes(count) for count in (state, state, pins)]
-        # These two are read a vector at a time, so each vector's share is kept together.
-        self._areas += [self._planes(2 * len(self.sites)), _aligned(WORDS * len(self._nodes))]
-        self._arguments = [area.ctypes.data for area in self._areas] + [words]
+        wires = gates.inputs | {path: gates.wire(path) for path in outputs}
+        output_bits = [bit for path in outputs for bit in wires[path]]
+        self._circuit = _circuit_of(gates, output_bits, faults)
+        self.sites = self._circuit.sites
+
+        module = lanes_module(self._circuit, self._stride)
+        self._engine, address = compile_module(module, "step", for_this_processor=True)
+        self._step = _STEP(address)
+        self._make_areas()
 
         self.pins: dict[str, np.ndarray] = {}
-        first = 0
-        for path in *gates.inputs, *outputs:
-            self.pins[path] = self._areas[2][first : (first := first + len(wires[path])), :words]
-        self.outputs = self._areas[2][len(self._inputs) :]
+        start = 0
+        for path in (*gates.inputs, *outputs):
+            end = start + len(wires[path])
+            self.pins[path] = self._pins[start:end, : self.words]
+            start = end
+        self.outputs = self._pins[len(self._circuit.inputs) :]
         """The planes of all the outputs together."""
         self.reset()
 
     def reset(self, lanes: int | None = None) -> None:
         """Go back to power-up, with no faults. If ``lanes`` is given, only so many run."""
-        self._arguments[-1] = self.words if lanes is None else -(-lanes // 64)
-        self._areas[3].fill(0)
-        for area, sources in (0, self._flip_flops), (1, self._flip_flops), (2, self._inputs):
-            for plane, node in zip(self._areas[area], sources, strict=False):
-                plane.fill(2**64 - 1 if node.detail else 0)
+        self._running_words = self.words if lanes is None else math.ceil(lanes / WORD_BITS)
+        self._faults.fill(0)
+        for state in self._states:
+            _fill_with_first_values(state, self._circuit.flip_flops)
+        _fill_with_first_values(self._pins, self._circuit.inputs)
 
     def step(self) -> None:
-        """One clock cycle. The outputs are left as they were during it, before its closing edge."""
-        arguments = self._arguments
-        self._step(*arguments)
-        arguments[0], arguments[1] = arguments[1], arguments[0]
+        """Run one clock cycle. The outputs are left as they were before its closing edge."""
+        self._step(
+            self._now_address,
+            self._next_address,
+            self._pins_address,
+            self._faults_address,
+            self._spill_address,
+            self._running_words,
+        )
+        self._now_address, self._next_address = self._next_address, self._now_address
 
     def hold(self, site: int, value: int, lane: int) -> None:
-        vector, rest = divmod(lane, 64 * WORDS)
-        word = (2 * (vector * len(self.sites) + site) + value) * WORDS + rest // 64
-        self._areas[3].reshape(-1)[word] |= np.uint64(1 << rest % 64)
+        """Hold ``sites[site]`` at 0 or 1 in one lane, until the next reset."""
+        vector, lane_in_vector = divmod(lane, VECTOR_LANES)
+        word, bit = divmod(lane_in_vector, WORD_BITS)
+        fault = 2 * (vector * len(self.sites) + site) + value
+        self._faults[fault * VECTOR_WORDS + word] |= np.uint64(1 << bit)
+
+    def _make_areas(self) -> None:
+        circuit = self._circuit
+        now = self._planes(len(circuit.flip_flops))
+        following = self._planes(len(circuit.flip_flops))
+        self._states = (now, following)  # they change roles at every step
+        self._pins = self._planes(len(circuit.inputs) + len(circuit.outputs))
+        # These two are read a vector at a time, so each vector's share is kept together.
+        self._faults = _aligned_words(2 * len(self.sites) * self._stride)
+        self._spill = _aligned_words(VECTOR_WORDS * len(circuit.nodes))
+
+        self._now_address = now.ctypes.data
+        self._next_address = following.ctypes.data
+        self._pins_address = self._pins.ctypes.data
+        self._faults_address = self._faults.ctypes.data
+        self._spill_address = self._spill.ctypes.data
 
     def _planes(self, count: int) -> np.ndarray:
-        return _aligned(count * self._stride).reshape(count, self._stride)
-
-    def _module(self) -> str:
-        gates = [node for node in self._nodes if is_gate(node)]
-        groups = [gates[n : n + GATES_A_FUNCTION] for n in range(0, len(gates), GATES_A_FUNCTION)]
-        groups = groups or [[]]
-        self._home = {node: number for number, group in enumerate(groups) for node in group}
-        self._shared = {
-            arg: WORDS * at
-            for at, arg in enumerate(
-                {
-                    arg: None
-                    for node in gates
-                    for arg in node.args
-                    if self._home.get(arg, -1) not in (-1, self._home[node])
-                }
-            )
-        }
-        self._sources = {node: ("now", at) for at, node in enumerate(self._flip_flops)}
-        self._sources |= {node: ("pins", at) for at, node in enumerate(self._inputs)}
-        self._site_numbers = {node: at for at, node in enumerate(self.sites)}
-        stores = [(node, "next", at) for at, node in enumerate(self._flip_flops.values())]
-        stores += [(node, "pins", at) for at, node in enumerate(self._outputs, len(self._inputs))]
-
-        functions = [
-            self._function(n, group, [s for s in stores if self._home.get(s[0], 0) == n])
-            for n, group in enumerate(groups)
-        ]
-        moved = "ptr %now.at, ptr %next.at, ptr %pins.at, ptr %faults.at, ptr %spill"
-        calls = "\n  ".join(f"call void @part{n}({moved})" for n in range(len(groups)))
-        return f"""{"".join(functions)}
-define void @step({_PARAMETERS}, i64 %words) {{
-start:
-  br label %vector
-vector:
-  %word = phi i64 [ 0, %start ], [ %word.next, %vector ]
-  %now.at = getelementptr i64, ptr %now, i64 %word
-  %next.at = getelementptr i64, ptr %next, i64 %word
-  %pins.at = getelementptr i64, ptr %pins, i64 %word
-  %faults.word = mul i64 %word, {2 * len(self.sites)}
-  %faults.at = getelementptr i64, ptr %faults, i64 %faults.word
-  {calls}
-  %word.next = add i64 %word, {WORDS}
-  %more = icmp ult i64 %word.next, %words
-  br i1 %more, label %vector, label %done
-done:
-  ret void
-}}
-"""
-
-    def _function(self, number: int, gates: list[Node], stores: list[tuple[Node, str, int]]) -> str:
-        lines: list[str] = []
-        values: dict[Node, str] = {}
-        ones = "<" + ", ".join(["i64 -1"] * WORDS) + ">"
-
-        def make(instruction: str) -> str:
-            lines.append(f"%v{len(lines)} = {instruction}")
-            return f"%v{len(lines) - 1}"
-
-        def place(area: str, word: int) -> str:
-            return "ptr " + make(f"getelementptr i64, ptr %{area}, i64 {word}") + ", align 64"
-
-        def gate(op: str, a: str, b: str) -> str:
-            return make(f"{op} {VECTOR} {a}, {b}")
-
-        def faulty(node: Node, value: str) -> str:
-            if (site := self._site_numbers.get(node)) is None:
-                return value
-            low, high = (
-                make(f"load {VECTOR}, {place('faults', (2 * site + held) * WORDS)}")
-                for held in (0, 1)
-            )
-            return gate("or", gate("and", value, gate("xor", low, ones)), high)
-
-        def value_of(node: Node) -> str:
-            if node.op == "const" or node in self._fixed:
-                return ones if self._fixed.get(node, node.detail) else "zeroinitializer"
-            if node not in values and is_gate(node):
-                values[node] = make(f"load {VECTOR}, {place('spill', self._shared[node])}")
-            elif node not in values:
-                area, plane = self._sources[node]
-                value = make(f"load {VECTOR}, {place(area, plane * self._stride)}")
-                values[node] = faulty(node, value)
-            return values[node]
-
-        for node in gates:
-            match node.op, list(map(value_of, node.args)):
-                case "not", [a]:
-                    value = gate("xor", a, ones)
-                case "mux", [choice, a, b]:
-                    value = gate("xor", gate("and", gate("xor", a, b), choice), b)
-                case op, operands:
-                    value = gate(op, *operands)
-            values[node] = value = faulty(node, value)
-            if node in self._shared:
-                lines.append(f"store {VECTOR} {value}, {place('spill', self._shared[node])}")
-        for node, area, plane in stores:
-            value = value_of(node)
-            lines.append(f"store {VECTOR} {value}, {place(area, plane * self._stride)}")
-        body = "\n  ".join([*lines, "ret void"])
-        return f"define internal void @part{number}({_PARAMETERS}) noinline {{\n  {body}\n}}\n"
+        return _aligned_words(count * self._stride).reshape(count, self._stride)
 
 
 def sites_of(nodes: Iterable[Node]) -> list[Node]:
+    """The nodes that can have a fault: the gates and the flip-flops."""
     return [node for node in nodes if is_gate(node) or node.op == "register"]
 
 
-def _aligned(words: int) -> np.ndarray:
-    area = np.zeros(words + WORDS, np.uint64)
-    return area[-area.ctypes.data % (8 * WORDS) // 8 :][:words]
+def _circuit_of(gates: Gates, outputs: list[Node], faults: bool) -> LaneCircuit:
+    """What the outputs depend on. With faults any node can change, so none counts as constant."""
+    inputs = [bit for bits in gates.inputs.values() for bit in bits]
+    all_flip_flops = gates.flip_flops(outputs)
+    constants = {} if faults else _never_changing(all_flip_flops)
+    flip_flops = {
+        flip_flop: next_value
+        for flip_flop, next_value in all_flip_flops.items()
+        if flip_flop not in constants
+    }
+    nodes = cone([*outputs, *flip_flops, *flip_flops.values()], stop=constants.__contains__)
+    sites = sites_of(nodes) if faults else []
+    return LaneCircuit(inputs, outputs, flip_flops, constants, nodes, sites)
 
 
 def _never_changing(flip_flops: dict[Node, Node]) -> dict[Node, int]:
-    """What no input can move from its first value, such as a receiver whose line is tied idle."""
-    still, nodes = set(flip_flops), cone([*flip_flops, *flip_flops.values()])
+    """What no input can move from its first value, such as a receiver whose line is tied idle.
+
+    Suppose that every flip-flop is stuck. Let go of those that might move even so, and repeat.
+    """
+    nodes = cone([*flip_flops, *flip_flops.values()])
+    stuck = set(flip_flops)
     while True:
-        known: dict[Node, int] = {}
-        for node in nodes:
-            if (value := three_valued(node.op, [known.get(a) for a in node.args])) is not None:
-                known[node] = value
-            elif node in still or node.op == "const":
-                known[node] = node.detail
-        if not (moving := {now for now in still if known.get(flip_flops[now]) != now.detail}):
+        known = _known_values(nodes, stuck)
+        moving = {each for each in stuck if known.get(flip_flops[each]) != each.detail}
+        if not moving:
             return known
-        still -= moving
+        stuck -= moving
+
+
+def _known_values(nodes: list[Node], stuck: set[Node]) -> dict[Node, int]:
+    """The values that follow, whatever the inputs, if these flip-flops have their first values."""
+    known: dict[Node, int] = {}
+    for node in nodes:
+        value = three_valued(node.op, [known.get(arg) for arg in node.args])
+        if value is not None:
+            known[node] = value
+        elif node in stuck or node.op == "const":
+            known[node] = node.detail
+    return known
+
+
+def _fill_with_first_values(planes: np.ndarray, sources: Iterable[Node]) -> None:
+    for plane, source in zip(planes, sources, strict=False):
+        plane.fill(WORD_MASK if source.detail else 0)
+
+
+def _aligned_words(count: int) -> np.ndarray:
+    """So many zeros, at an address that is a multiple of a vector's size."""
+    words = np.zeros(count + VECTOR_WORDS, np.uint64)
+    bytes_to_skip = -words.ctypes.data % VECTOR_BYTES
+    start = bytes_to_skip // WORD_BYTES
+    return words[start : start + count]

@@ -3,27 +3,41 @@
 from array import array
 from collections.abc import Hashable
 
+from ....netlist.design import Memory
 from ....netlist.flatten import Netlist
 from ....netlist.graph import Node, compute, cone, mask
 
+WORD_BITS = 64
+WORD_BYTES = 8
+WORD_MASK = mask(WORD_BITS)
+
 
 def words_for(width: int) -> int:
-    return max(1, -(-width // 64))
+    """How many words a value of so many bits takes. A value of no bits still takes one."""
+    return max(1, (width + WORD_BITS - 1) // WORD_BITS)
 
 
-def split(value: int, width: int) -> list[int]:
-    return [value >> 64 * word & mask(64) for word in range(words_for(width))]
+def zeroed_words(count: int) -> "array[int]":
+    return array("Q", bytes(WORD_BYTES * count))
 
 
-def fetch(words: "array[int]", offset: int, width: int) -> int:
+def to_words(value: int, width: int) -> list[int]:
+    return [(value >> (WORD_BITS * word)) & WORD_MASK for word in range(words_for(width))]
+
+
+def read_value(words: "array[int]", offset: int, width: int) -> int:
+    """The value of ``width`` bits that starts at the word ``offset``."""
     return int.from_bytes(words[offset : offset + words_for(width)].tobytes(), "little")
 
 
-def put(words: "array[int]", offset: int, width: int, value: int) -> None:
-    words[offset : offset + words_for(width)] = array("Q", split(value, width))
+def write_value(words: "array[int]", offset: int, width: int, value: int) -> None:
+    """Replace the value of ``width`` bits that starts at the word ``offset``."""
+    words[offset : offset + words_for(width)] = array("Q", to_words(value, width))
 
 
 class Layout:
+    """Hands out room in an array of words, after the first ``reserved`` of them."""
+
     def __init__(self, reserved: int = 0) -> None:
         self.size = reserved
         self.offsets: dict[Hashable, int] = {}
@@ -42,29 +56,43 @@ class StateLayout(Layout):
     def __init__(self, netlist: Netlist) -> None:
         super().__init__()
         self.initial = array("Q")
-        forces = [node for pair in netlist.forces.values() for node in pair]
-        edges = [netlist.edges] if netlist.edges else []
-        for node in (*netlist.inputs.values(), *forces, *edges, *netlist.registers):
+        """The state at power-up."""
+        for node in _sources(netlist):
             if node.width:
                 self.place(node, node.width)
-                self.initial.extend(split(node.detail, node.width))
+                self.initial.extend(to_words(node.detail, node.width))
         for memory in netlist.memories:
             # One more row, always 0, answers reads past the end.
             self.place(memory, memory.width, len(memory.init) + 1)
             for row in (*memory.init, 0):
-                self.initial.extend(split(row, memory.width))
+                self.initial.extend(to_words(row, memory.width))
         self.initial.append(0)  # an empty array has no address
 
+    def row_offset(self, memory: Memory, row: int) -> int:
+        return self.offsets[memory] + row * words_for(memory.width)
+
     def value_of(self, goal: Node, state: "array[int]", known: dict[Node, int]) -> int:
-        """Worked out in Python. ``known`` keeps what is found, until the state changes."""
+        """Work out a node in Python. ``known`` keeps what is found, until the state changes."""
         for node in cone([goal], stop=known.__contains__):
             if node.op in ("input", "register"):
-                known[node] = fetch(state, self.offsets[node], node.width)
+                known[node] = read_value(state, self.offsets[node], node.width)
             elif node.op == "read":
-                row = min(known[node.args[0]], len(node.detail.init))
-                offset = self.offsets[node.detail] + row * words_for(node.width)
-                known[node] = fetch(state, offset, node.width)
+                memory = node.detail
+                address = known[node.args[0]]
+                row = min(address, len(memory.init))
+                known[node] = read_value(state, self.row_offset(memory, row), node.width)
             else:
                 values = [known[arg] for arg in node.args]
                 known[node] = compute(node.op, node.width, node.args, node.detail, values)
         return known[goal]
+
+
+def _sources(netlist: Netlist) -> list[Node]:
+    """The nodes that are stored and not computed: every kind of input, and then the registers."""
+    sources = list(netlist.inputs.values())
+    for force_inputs in netlist.forces.values():
+        sources.extend(force_inputs)
+    if netlist.edges:
+        sources.append(netlist.edges)
+    sources.extend(netlist.registers)
+    return sources

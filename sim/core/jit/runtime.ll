@@ -7,7 +7,7 @@
 ; and starts with: the `dirty` flags (pieces to settle), the `pending` flags (pieces with
 ; something to commit), and each pending piece's `room` (how many cycles it can take at once).
 
-; Mirrored by program.Control.
+; runtime.py mirrors these three records.
 %Control = type {
   i64,      ; 0  the present cycle
   i64,      ; 1  the cycle to stop at

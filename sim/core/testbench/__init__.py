@@ -1,8 +1,9 @@
 """Amaranth's simulator interface on compiled code.
 
 Amaranth's own scheduler still runs the testbenches, triggers and VCD writer, so they behave as they
-do there. ``core`` stands in for the design's processes, ``clocking`` decides which designs that is
-true to, and ``skipping`` takes long waits in one run of compiled code.
+do there. ``engine`` adapts that scheduler. ``compiled`` stands in for the design's processes, with
+``effects`` for its prints and assertions, and ``clocking`` decides which designs that is true to.
+``skipping`` takes long waits, which ``waits`` keeps account of, in one run of compiled code.
 """
 
 import inspect
@@ -14,6 +15,8 @@ from amaranth import sim
 from ....netlist.errors import UnsupportedError
 
 __all__ = ["Simulator"]
+
+FEMTOSECONDS_A_SECOND = 1e15
 
 
 class Simulator(sim.Simulator):
@@ -34,14 +37,15 @@ class Simulator(sim.Simulator):
         super().add_process(_only_async(process))
 
     def add_sync_process(self, process: Any, *, domain: Any = "sync") -> None:
+        """Always refuses: only async testbenches and processes are supported."""
         raise UnsupportedError("add_sync_process is not supported: use an async testbench")
 
     def run(self) -> None:
-        with self._engine.free_until(math.inf):
+        with self._engine.skipping_until(math.inf):
             super().run()
 
     def run_until(self, deadline: float, **options: Any) -> None:  # type: ignore[override]
-        with self._engine.free_until(int(deadline * 1e15)):
+        with self._engine.skipping_until(int(deadline * FEMTOSECONDS_A_SECOND)):
             super().run_until(deadline, **options)
 
     def write_vcd(self, vcd_file: Any, gtkw_file: Any = None, **options: Any) -> Any:  # type: ignore[override]
