@@ -9,7 +9,11 @@ __all__ = ["read_levels"]
 
 
 def read_levels(file: Path, channel: str | None, samplerate: float | None = None) -> Levels:
-    """With no ``channel``, the file must have just one. ``samplerate`` is for CSV that lacks it."""
+    """Read a channel of a sigrok, VCD or CSV file, told apart by its suffix.
+
+    With no ``channel``, the file must have just one. ``samplerate``, in Hz, is for CSV that lacks
+    it. The file is read as the levels are asked for, so that too can raise ``CaptureError``.
+    """
     check_size(file)
     match file.suffix.lower():
         case ".sr":

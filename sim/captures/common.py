@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-MAX_BYTES = 2_000_000_000
+GIGABYTE = 10**9
+MAX_BYTES = 2 * GIGABYTE
 MAX_LINE = 1_000_000
+"""In characters."""
 MAX_NAMES_SHOWN = 24
+
+_PREFIXES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
 Levels = Iterator[tuple[float, int]]
 """Seconds, and the level from then on. A level may repeat; the last entry is the capture's end."""
@@ -17,13 +21,16 @@ class CaptureError(ValueError):
 
 
 def check_size(file: Path) -> None:
-    if (size := file.stat().st_size) > MAX_BYTES:
-        raise CaptureError(f"{file} is larger than the limit of {MAX_BYTES // 10**9} GB")
+    """Refuse a file that is empty, or too large to read."""
+    size = file.stat().st_size
+    if size > MAX_BYTES:
+        raise CaptureError(f"{file} is larger than the limit of {MAX_BYTES // GIGABYTE} GB")
     if not size:
         raise CaptureError(f"{file} is empty")
 
 
 def lines_of(file: Path) -> Iterator[str]:
+    """A text file's lines, one at a time. A line that could fill the memory is refused."""
     with file.open(encoding="utf-8-sig", errors="replace") as stream:
         while line := stream.readline(MAX_LINE + 1):
             if len(line) > MAX_LINE:
@@ -33,31 +40,41 @@ def lines_of(file: Path) -> Iterator[str]:
             yield line
 
 
-def pick(file: Path, names: Sequence[str], wanted: str | None) -> int:
-    """Which name is meant. Its case, and the start of a dotted path, may be left to us."""
+def pick_channel(file: Path, names: Sequence[str], wanted: str | None) -> int:
+    """The index of the name that is meant. ``wanted`` may be ``None`` if there is only one."""
     if wanted is None and len(names) == 1:
         return 0
-    text = (wanted or "").strip()
-    for fits in (
-        lambda name: name == text,
-        lambda name: name.lower() == text.lower(),
-        lambda name: name.lower().endswith("." + text.lower()),
-    ):
-        found = [index for index, name in enumerate(names) if fits(name)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise CaptureError(f"{wanted!r} could be {listed([names[index] for index in found])}")
+    found = _best_matches(names, (wanted or "").strip())
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise CaptureError(f"{wanted!r} could be {listed([names[index] for index in found])}")
     problem = "needs --channel" if wanted is None else f"has no channel {wanted!r}"
     raise CaptureError(f"{file} {problem}; it has {listed(names) or 'none'}")
 
 
+def _best_matches(names: Sequence[str], text: str) -> list[int]:
+    """The names that are the text; or else are it in another case; or else are paths to it."""
+    lower = text.lower()
+    exact = [index for index, name in enumerate(names) if name == text]
+    in_any_case = [index for index, name in enumerate(names) if name.lower() == lower]
+    paths = [index for index, name in enumerate(names) if name.lower().endswith(f".{lower}")]
+    return exact or in_any_case or paths
+
+
 def listed(names: Sequence[str]) -> str:
-    more = len(names) - MAX_NAMES_SHOWN
-    return ", ".join(names[:MAX_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
+    """Names for a message, with commas between them. A long list is cut short."""
+    shown = ", ".join(names[:MAX_NAMES_SHOWN])
+    if len(names) > MAX_NAMES_SHOWN:
+        return f"{shown} and {len(names) - MAX_NAMES_SHOWN} more"
+    return shown
 
 
 def hertz(text: str) -> float | None:
-    """A rate such as ``625 kHz``."""
+    """Read a rate such as ``625 kHz``. Gives ``None`` for any other text, and for a rate of 0."""
     match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([kmg]?)(?:hz)?\s*", text.lower())
-    return float(match[1]) * 1000 ** " kmg".index(match[2] or " ") or None if match else None
+    if not match:
+        return None
+    number, prefix = match.groups()
+    rate = float(number) * _PREFIXES[prefix]
+    return rate or None

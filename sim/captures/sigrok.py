@@ -1,19 +1,44 @@
-"""sigrok's session files: a zip of INI metadata and raw samples."""
+"""sigrok's session files: a zip of INI metadata and raw samples.
+
+The metadata says, for example::
+
+    [device 1]
+    capturefile=logic-1
+    samplerate=96 kHz
+    unitsize=2
+    probe10=RX
+
+Each sample is then two bytes, RX is its bit 9, and the samples are in the member ``logic-1``, or in
+the chunks ``logic-1-1``, ``logic-1-2`` and so on.
+"""
 
 import configparser
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from .common import MAX_BYTES, MAX_LINE, CaptureError, Levels, hertz, pick
+from .common import GIGABYTE, MAX_BYTES, MAX_LINE, CaptureError, Levels, hertz, pick_channel
 
 SAMPLES_AT_ONCE = 1 << 18
+MAX_SAMPLE_BYTES = 64
+
+
+@dataclass(frozen=True)
+class _Metadata:
+    capture_name: str
+    sample_bytes: int
+    samplerate: float
+    channels: dict[int, str]
+    """The name of each bit of a sample that has one."""
 
 
 def levels(file: Path, channel: str | None) -> Levels:
+    """The levels of one channel. The samples are unpacked a block at a time."""
     try:
         with zipfile.ZipFile(file) as archive:
             yield from _levels(file, archive, channel)
@@ -23,41 +48,65 @@ def levels(file: Path, channel: str | None) -> Levels:
 
 def _levels(file: Path, archive: zipfile.ZipFile, channel: str | None) -> Levels:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-        raise CaptureError(f"{file} unpacks to more than the limit of {MAX_BYTES // 10**9} GB")
+        raise CaptureError(f"{file} unpacks to more than the limit of {MAX_BYTES // GIGABYTE} GB")
+    metadata = _read_metadata(file, archive)
+    index = pick_channel(file, list(metadata.channels.values()), channel)
+    byte, bit = divmod(list(metadata.channels)[index], 8)
+
+    count = 0
+    level = -1  # neither 0 nor 1, so that the first sample is a change
+    for block in _blocks(file, archive, metadata):
+        octets = np.frombuffer(block, np.uint8)[byte :: metadata.sample_bytes]
+        samples = ((octets >> bit) & 1).astype(np.int8)
+        for edge in np.flatnonzero(np.diff(samples, prepend=level)).tolist():
+            yield (count + edge) / metadata.samplerate, int(samples[edge])
+        count += len(samples)
+        level = int(samples[-1])
+    if count:
+        yield count / metadata.samplerate, level
+
+
+def _read_metadata(file: Path, archive: zipfile.ZipFile) -> _Metadata:
     try:
         with archive.open("metadata") as stream:
             text = stream.read(MAX_LINE).decode("utf-8", "replace")
-        metadata = configparser.ConfigParser(interpolation=None, strict=False)
-        metadata.read_string("\n".join(line.strip() for line in text.splitlines()))
-        device = metadata["device 1"]
-        stem, size, rate = (
-            device["capturefile"],
-            int(device["unitsize"]),
-            hertz(device["samplerate"]),
-        )
+        parser = configparser.ConfigParser(interpolation=None, strict=False)
+        # Old files have stray indentation, which INI would take for a continued line.
+        parser.read_string("\n".join(line.strip() for line in text.splitlines()))
+        device = parser["device 1"]
+        capture_name = device["capturefile"]
+        sample_bytes = int(device["unitsize"])
+        samplerate = hertz(device["samplerate"])
     except (KeyError, ValueError, configparser.Error) as error:
         raise CaptureError(f"{file} has no usable logic metadata: {error}") from error
-    if not rate or not 1 <= size <= 64:
+    if not samplerate or not 1 <= sample_bytes <= MAX_SAMPLE_BYTES:
         raise CaptureError(f"{file} has an impossible samplerate or unitsize")
-    probes = {
-        int(key[5:]) - 1: name for key, name in device.items() if re.fullmatch(r"probe\d+", key)
-    }
-    probes = {bit: name for bit, name in probes.items() if 0 <= bit < 8 * size}
-    octet, bit = divmod(list(probes)[pick(file, list(probes.values()), channel)], 8)
 
-    numbered = (re.fullmatch(re.escape(stem) + r"(?:-(\d+))?", name) for name in archive.namelist())
-    parts = {int(match[1] or 1): match[0] for match in numbered if match}
-    if not parts or max(parts) != len(parts):
-        raise CaptureError(f"{file} is truncated: some of its samples are missing")
-    count, level = 0, -1
-    for _, name in sorted(parts.items()):
+    channels = {}
+    for key, name in device.items():
+        if probe := re.fullmatch(r"probe(?P<number>\d+)", key):
+            bit = int(probe["number"]) - 1
+            if 0 <= bit < 8 * sample_bytes:
+                channels[bit] = name
+    return _Metadata(capture_name, sample_bytes, samplerate, channels)
+
+
+def _blocks(file: Path, archive: zipfile.ZipFile, metadata: _Metadata) -> Iterator[bytes]:
+    """All the samples in order, a whole number of them at a time."""
+    for name in _chunk_names(file, archive, metadata.capture_name):
         with archive.open(name) as stream:
-            while data := stream.read(size * SAMPLES_AT_ONCE):
-                if len(data) % size:
+            while block := stream.read(metadata.sample_bytes * SAMPLES_AT_ONCE):
+                if len(block) % metadata.sample_bytes:
                     raise CaptureError(f"{file} is truncated: {name} ends in mid-sample")
-                samples = (np.frombuffer(data, np.uint8)[octet::size] >> bit & 1).astype(np.int8)
-                for at in np.flatnonzero(np.diff(samples, prepend=level)).tolist():
-                    yield (count + at) / rate, int(samples[at])
-                count, level = count + len(samples), int(samples[-1])
-    if count:
-        yield count / rate, level
+                yield block
+
+
+def _chunk_names(file: Path, archive: zipfile.ZipFile, capture_name: str) -> list[str]:
+    pattern = re.escape(capture_name) + r"(?:-(?P<number>\d+))?"
+    chunks = {}
+    for name in archive.namelist():
+        if match := re.fullmatch(pattern, name):
+            chunks[int(match["number"] or 1)] = name
+    if not chunks or max(chunks) != len(chunks):
+        raise CaptureError(f"{file} is truncated: some of its samples are missing")
+    return [chunks[number] for number in sorted(chunks)]

@@ -4,8 +4,11 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..core.simulation import Simulation
+from ..core.simulation import NS_A_SECOND, Simulation
 from .uart import FrameDecoder, frame_bits
+
+IDLE = 1
+"""The level of a line on which nothing is being sent."""
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,24 @@ class Noise:
 CLEAN = Noise()
 
 
-class _End:
+class _LineEnd:
+    """What a sender and a receiver both have: a wire, a bit time, and their own random noise."""
+
     def __init__(self, simulation: Simulation, path: str, baud: float, noise: Noise) -> None:
         if not baud > 0:
             raise ValueError(f"the baud rate must be above 0, not {baud}")
-        self._simulation, self._path, self._noise = simulation, path, noise
-        self._rng = random.Random(f"{noise.seed} {path}" if noise.seed is not None else None)
-        self.bit_ns = 1_000_000_000 / (baud * (1 + noise.skew))
+        self._simulation = simulation
+        self._path = path
+        self._noise = noise
+        seed = None if noise.seed is None else f"{noise.seed} {path}"
+        self._rng = random.Random(seed)
+        self.bit_ns = NS_A_SECOND / (baud * (1 + noise.skew))
 
     def _happens(self, chance: float) -> bool:
         return chance > 0 and self._rng.random() < chance
 
 
-class SerialSender(_End):
+class SerialSender(_LineEnd):
     """Sends bytes into an input of the design."""
 
     def __init__(
@@ -53,7 +61,7 @@ class SerialSender(_End):
     ) -> None:
         super().__init__(simulation, path, baud, noise)
         if not simulation.get(path):
-            simulation.set(path, 1)
+            simulation.set(path, IDLE)
         self.free_ns = simulation.time_ns + self.bit_ns
         """When everything scheduled so far will have been sent."""
 
@@ -63,25 +71,34 @@ class SerialSender(_End):
 
     def send_bits(self, bits: Iterable[int]) -> float:
         """As :meth:`send`, for any levels of one bit time each: a broken frame, or a break."""
-        noise, cycle_at = self._noise, self._simulation.cycle_at
+        noise = self._noise
+        cycle_at = self._simulation.cycle_at
         time = max(self._simulation.time_ns, self.free_ns)
-        level, changes = 1, []
+        level = IDLE
+        changes = []
         for bit in bits:
-            if (bit := bit ^ self._happens(noise.bit_errors)) != level:
-                changes.append((cycle_at(time), level := bit))
+            sent = bit ^ 1 if self._happens(noise.bit_errors) else bit
+            if sent != level:
+                level = sent
+                changes.append((cycle_at(time), level))
             if self._happens(noise.glitches):
-                length = min(noise.glitch_ns, self.bit_ns)
-                spike = time + self._rng.uniform(0, self.bit_ns - length)
-                changes += (cycle_at(spike), 1 - level), (cycle_at(spike + length), level)
+                changes.extend(self._spike(time, level))
             time += self.bit_ns
         if not level:
-            changes.append((cycle_at(time), 1))
+            changes.append((cycle_at(time), IDLE))
         self._simulation.schedule(self._path, changes)
         self.free_ns = time
         return time
 
+    def _spike(self, bit_start_ns: float, level: int) -> list[tuple[int, int]]:
+        """The two changes of a spike away from ``level``, at a random place within one bit."""
+        cycle_at = self._simulation.cycle_at
+        length = min(self._noise.glitch_ns, self.bit_ns)
+        start = bit_start_ns + self._rng.uniform(0, self.bit_ns - length)
+        return [(cycle_at(start), 1 - level), (cycle_at(start + length), level)]
 
-class SerialReceiver(_End):
+
+class SerialReceiver(_LineEnd):
     """Reads bytes from a wire of the design, sampling each bit once, in its middle.
 
     As on a PC, a byte with a framing error is delivered all the same.
@@ -109,13 +126,15 @@ class SerialReceiver(_End):
         end = simulation.cycle_at(simulation.time_ns + timeout_ns)
         if timeout_ns > 0:
             end += 1
-        while not (data := self.take()) and simulation.cycle < end:
+        data = self.take()
+        while not data and simulation.cycle < end:
             last_sample = self._decoder.busy_until
             if last_sample is None:
                 simulation.tick(end - simulation.cycle, until=self._path)
             else:
                 frame_end = simulation.cycle_at(last_sample) + 1
                 simulation.tick(min(frame_end, end) - simulation.cycle)
+            data = self.take()
         return data
 
     def _edge(self, cycle: int, path: str, level: int) -> None:
@@ -140,6 +159,7 @@ class SerialLine:
     """A sender and a receiver as the host's byte pipe. Waiting on it runs the simulation."""
 
     latency: float = 0
+    """In seconds. A simulated line has no adapter to hold bytes back."""
 
     def __init__(
         self, simulation: Simulation, rx: str, tx: str, baud: float, noise: Noise = CLEAN
@@ -150,10 +170,14 @@ class SerialLine:
         self.receiver = SerialReceiver(simulation, tx, baud, noise)
 
     def now(self) -> float:
-        return self._simulation.time_ns / 1e9
+        """The simulation's time, in seconds."""
+        return self._simulation.time_ns / NS_A_SECOND
 
     def write(self, data: bytes) -> None:
-        self._simulation.run(self.sender.send(data) - self._simulation.time_ns)
+        """Send bytes, and run the simulation until they have gone."""
+        sent_ns = self.sender.send(data)
+        self._simulation.run(sent_ns - self._simulation.time_ns)
 
     def read(self, timeout: float) -> bytes:
-        return self.receiver.wait(timeout * 1e9)
+        """The bytes received so far, after waiting up to ``timeout`` seconds for the first."""
+        return self.receiver.wait(timeout * NS_A_SECOND)
