@@ -13,15 +13,19 @@ from tribit.hdl import Tribit
 from tribit.sim import Simulator
 from tribit.sim.models.uart import frame_bits
 
+CLOCKS_A_BIT = 8
+"""On the serial line, at lab timing."""
+CENTRE_KEY = 1 << 4
+
 Case = Callable[[list[Any]], tuple[Any, Any]]
-"""Given a list for what the bench sees, a design and its bench."""
+"""Gives a design and its bench, which appends what it sees to the list that was passed."""
 
 
 def device_waiting_long(seen: list[Any]) -> tuple[Any, Any]:
     device = Tribit()
 
     async def bench(ctx: Any) -> None:
-        ctx.set(device.keys_x, 1 << 4)
+        ctx.set(device.keys_x, CENTRE_KEY)
         seen.append(await ctx.tick().sample(device.cells_x).until(device.turn_o))
         ctx.set(device.keys_x, 0)
         await ctx.tick().repeat(400_000)
@@ -33,12 +37,12 @@ def device_every_cycle(seen: list[Any]) -> tuple[Any, Any]:
     device = Tribit(timing="lab")
 
     async def bench(ctx: Any) -> None:
-        for bit in (
-            bit for byte in b"X5\nO1\nN\n" * 80 for bit in frame_bits(byte) for _ in range(8)
-        ):
-            ctx.set(device.host_rx, bit)
-            await ctx.tick()
-            seen.append(ctx.get(device.host_tx))
+        for byte in b"X5\nO1\nN\n" * 80:
+            for bit in frame_bits(byte):
+                for _ in range(CLOCKS_A_BIT):
+                    ctx.set(device.host_rx, bit)
+                    await ctx.tick()
+                    seen.append(ctx.get(device.host_tx))
 
     return device, bench
 
@@ -68,11 +72,12 @@ def crc_waiting_long(seen: list[Any]) -> tuple[Any, Any]:
     return crc, bench
 
 
-def timed(kind: Any, case: Case) -> tuple[float, list[Any]]:
+def timed(simulator_class: Any, case: Case) -> tuple[float, list[Any]]:
+    """The seconds that a simulator takes to build and run a case, and what the bench saw."""
     seen: list[Any] = []
     design, bench = case(seen)
     start = time.perf_counter()
-    simulator = kind(design)
+    simulator = simulator_class(design)
     simulator.add_clock(1e-6)
     simulator.add_testbench(bench)
     simulator.run()
@@ -82,9 +87,12 @@ def timed(kind: Any, case: Case) -> tuple[float, list[Any]]:
 def main() -> int:
     agreed = True
     for case in device_waiting_long, crc_waiting_long, device_every_cycle, fifo_every_cycle:
-        (theirs, expected), (ours, seen) = timed(Reference, case), timed(Simulator, case)
-        agreed &= seen == expected
-        note = "" if seen == expected else "  OUTPUT DIFFERS"
+        theirs, expected = timed(Reference, case)
+        ours, seen = timed(Simulator, case)
+        note = ""
+        if seen != expected:
+            agreed = False
+            note = "  OUTPUT DIFFERS"
         print(f"{case.__name__:<22}{theirs:>7.2f} s{ours:>7.2f} s{theirs / ours:>7.1f}x{note}")
     return 0 if agreed else 1
 
