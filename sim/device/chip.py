@@ -7,8 +7,13 @@ from ...hdl.chip_player import ChipPlayer
 from ...hdl.limits import check_chip_player, check_size
 from ..core.simulation import Simulation
 
+CYCLES_AT_ONCE = 10_000
+"""How long the block is run before looking again whether it has chosen."""
+
 
 class SimulatedChip(Player):
+    """Plays the move that the simulated block chooses, however long that takes."""
+
     def __init__(self, geometry: Geometry) -> None:
         super().__init__()
         check_size(geometry)
@@ -24,5 +29,5 @@ class SimulatedChip(Player):
         block.tick()
         block.set("think", 1)
         while not block.get("done"):
-            block.tick(10_000, until="done")
+            block.tick(CYCLES_AT_ONCE, until="done")
         return Choice(block.get("choice"))

@@ -10,7 +10,7 @@ from amaranth.lib.wiring import Component
 
 from ...engine.geometry import Geometry
 from ...hdl import Timing, Tribit
-from ...hdl.catalogue import find_kind, is_of_chip_player
+from ...hdl.catalogue import Kind, find_kind, is_of_chip_player
 from ...hdl.limits import check_size
 from ...netlist.errors import DesignError
 from ...netlist.from_amaranth import Design, discard, read
@@ -21,9 +21,15 @@ Uses = Mapping[str, str | os.PathLike[str] | type[Component]]
 """Block names, each with a file or a class. The name ``circuit`` takes the folder of a whole
 copy."""
 WHOLE = "circuit"
+"""The name in ``Uses`` that stands for the whole circuit."""
 
 
 class Circuit:
+    """Reads designs made of the device's blocks, with a user's blocks in place of ours.
+
+    Replacing one of the on-chip player's blocks adds that player, whatever ``chip_player`` says.
+    """
+
     def __init__(
         self,
         game: Geometry | str = "3x3",
@@ -31,25 +37,22 @@ class Circuit:
         chip_player: bool = False,
         uses: Uses | None = None,
     ) -> None:
-        self.geometry, self.timing = Geometry.parse(game), Timing.named(timing)
+        self.geometry = Geometry.parse(game)
+        self.timing = Timing.named(timing)
         self.uses = uses or {}
-        uses = {name: source for name, source in self.uses.items() if name != WHOLE}
         self._copy = Copy(Path(str(self.uses[WHOLE]))) if WHOLE in self.uses else None
-        self.chip_player = chip_player or any(map(is_of_chip_player, uses))
+        blocks = {name: source for name, source in self.uses.items() if name != WHOLE}
+        self.chip_player = chip_player or any(is_of_chip_player(name) for name in blocks)
         check_size(self.geometry)
-        kinds = [find_kind(name, self.geometry, self.timing, self.chip_player) for name in uses]
-        if len({kind.name for kind in kinds}) < len(kinds):
-            raise DesignError(f"a block is replaced twice among {', '.join(uses)}")
-        self._files = [Path(source) for source in uses.values() if not isinstance(source, type)]
-        self._files += self._copy.files if self._copy else []
-        with running_blocks(self._files):
-            self._classes = [
-                (kind, source if isinstance(source, type) else load_block(Path(source), kind))
-                for kind, source in zip(kinds, uses.values(), strict=True)
-            ]
+
+        self._files = [Path(source) for source in blocks.values() if not isinstance(source, type)]
+        if self._copy:
+            self._files += self._copy.files
+        self._replacements = self._load_replacements(blocks)
         self._replaced: set[str] = set()
 
     def top(self) -> Tribit:
+        """A new instance of the device, with only our own blocks in it."""
         return Tribit(self.geometry, self.timing, self.chip_player)
 
     def device(self) -> Design:
@@ -59,24 +62,44 @@ class Circuit:
         return self.read(self.top(), every_use=True)
 
     def read(self, top: Any, every_use: bool = False) -> Design:
-        """Any design made of the device's blocks, with the user's in place of ours."""
+        """Any design made of the device's blocks, with the user's in place of ours.
+
+        With ``every_use``, a block of the user's that finds no place in it is an error.
+        """
         discard(top)  # an error below may leave it unused
         self._replaced.clear()
         with running_blocks(self._files):
             design = read(top, self.substitute)
-        if every_use and (unused := {kind.name for kind, _ in self._classes} - self._replaced):
+        unused = {kind.name for kind, _ in self._replacements} - self._replaced
+        if every_use and unused:
             raise DesignError(f"no {min(unused)} is left to replace in what is being run")
         return design
 
     def substitute(self, original: Any) -> Component | None:
-        for kind, cls in self._classes:
+        """The user's block that takes the place of one of ours, or ``None`` if ours stays."""
+        for kind, cls in self._replacements:
             if kind.describes(original):
                 self._replaced.add(kind.name)
                 return stand_in(cls, kind, original)
-        return self._copy and self._copy.stand_in_for(original)
+        if self._copy:
+            return self._copy.stand_in_for(original)
+        return None
+
+    def _load_replacements(self, blocks: Uses) -> list[tuple[Kind, type[Component]]]:
+        """Each kind of block that is replaced, with the user's class for it."""
+        kinds = [find_kind(name, self.geometry, self.timing, self.chip_player) for name in blocks]
+        if len({kind.name for kind in kinds}) < len(kinds):
+            raise DesignError(f"a block is replaced twice among {', '.join(blocks)}")
+        replacements = []
+        with running_blocks(self._files):
+            for kind, source in zip(kinds, blocks.values(), strict=True):
+                cls = source if isinstance(source, type) else load_block(Path(source), kind)
+                replacements.append((kind, cls))
+        return replacements
 
 
 @lru_cache(maxsize=4)
 def _stock_device(game: Geometry, name: str, timing: Timing, chip_player: bool) -> Design:
-    """Equal games of different names make different devices."""
+    """``name`` is only for the cache's key: equal games of different names make different
+    devices."""
     return read(Tribit(game, timing, chip_player))

@@ -15,51 +15,63 @@ from ... import hdl
 from ...hdl import limits, timing
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError
-from .user_blocks import stand_in
+from .user_blocks import USERS_PREFIX, stand_in
 
-MARKER, VERSION = "tribit-circuit.toml", 1
+MARKER = "tribit-circuit.toml"
+"""The file that marks a folder as a copy, and gives its version."""
+VERSION = 1
 SHARED = {"limits": limits, "timing": timing}
 """These describe the bench and not the circuit, so a copy uses ours."""
-_numbers = count()
+NOT_COPIED = (*SHARED, "__init__", "catalogue")
+_copy_numbers = count()
 
 
 def write_copy(folder: Path) -> list[Path]:
+    """Write the circuit's files and give their paths. If any exists already, none is written."""
     ours = sorted(Path(hdl.__file__).parent.glob("*.py"))
-    files = {
-        f.name: f.read_bytes() for f in ours if f.stem not in (*SHARED, "__init__", "catalogue")
-    }
-    files[MARKER] = b"# A copy of Tribit's circuit, for --circuit.\nversion = %d\n" % VERSION
-    if taken := [name for name in files if (folder / name).exists()]:
-        raise FileExistsError(f"{folder / taken[0]} exists already, and nothing was written")
+    contents = {file.name: file.read_bytes() for file in ours if file.stem not in NOT_COPIED}
+    contents[MARKER] = b"# A copy of Tribit's circuit, for --circuit.\nversion = %d\n" % VERSION
+    for name in contents:
+        if (folder / name).exists():
+            raise FileExistsError(f"{folder / name} exists already, and nothing was written")
     folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
+    for name, content in contents.items():
         (folder / name).write_bytes(content)
-    return [folder / name for name in files]
+    return [folder / name for name in contents]
 
 
 class Copy:
-    """It is loaded as a package beside ``hdl``, so that its relative imports hold."""
+    """A folder that :func:`write_copy` made, and a user may since have edited.
+
+    It is loaded as a package beside ``hdl``, so that its relative imports hold.
+    """
 
     def __init__(self, folder: Path) -> None:
-        try:
-            version = tomllib.loads((folder / MARKER).read_text("utf-8-sig")).get("version")
-        except (OSError, ValueError):
-            raise DesignError(f"{folder} is not a circuit made by `tribit copy`") from None
-        if version != VERSION:
-            raise DesignError(f"{folder} is a copy of version {version}: it needs a newer Tribit")
+        _check_version(folder)
         self.files = sorted(folder.resolve().glob("*.py"))
-        self._name = f"{hdl.__name__}_copy_{next(_numbers)}"
-        sys.modules[self._name] = package = ModuleType(self._name)
+        self._package_name = f"{hdl.__name__}_copy_{next(_copy_numbers)}"
+        package = ModuleType(self._package_name)
         package.__path__ = [str(folder.resolve())]
-        sys.modules.update({f"{self._name}.{name}": module for name, module in SHARED.items()})
+        sys.modules[self._package_name] = package
+        for name, module in SHARED.items():
+            sys.modules[f"{self._package_name}.{name}"] = module
 
     def stand_in_for(self, original: Any) -> Component | None:
-        cls = type(original)
-        package, _, file = cls.__module__.rpartition(".")
-        if package != hdl.__name__ or file.startswith("users_"):
+        """The copy's version of a block, with the same parameters; ``None`` if it is not ours."""
+        ours = type(original)
+        package, _, file = ours.__module__.rpartition(".")
+        if package != hdl.__name__ or file.startswith(USERS_PREFIX):
             return None
-        theirs = getattr(import_module(f"{self._name}.{file}"), cls.__name__)
-        names = list(inspect.signature(cls.__init__).parameters)[1:]
-        return stand_in(
-            theirs, Kind(file, cls, {name: getattr(original, name) for name in names}), original
-        )
+        theirs = getattr(import_module(f"{self._package_name}.{file}"), ours.__name__)
+        _self, *names = inspect.signature(ours.__init__).parameters
+        parameters = {name: getattr(original, name) for name in names}
+        return stand_in(theirs, Kind(file, ours, parameters), original)
+
+
+def _check_version(folder: Path) -> None:
+    try:
+        version = tomllib.loads((folder / MARKER).read_text("utf-8-sig")).get("version")
+    except (OSError, ValueError):
+        raise DesignError(f"{folder} is not a circuit made by `tribit copy`") from None
+    if version != VERSION:
+        raise DesignError(f"{folder} is a copy of version {version}: it needs a newer Tribit")

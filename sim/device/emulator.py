@@ -9,17 +9,29 @@ from contextlib import suppress
 from typing import NoReturn, Protocol
 
 from ...engine.errors import InputError
+from ..models.uart import FRAME_BITS
 from .simulated import SimulatedDevice
 
 CHUNK = 64
 """Bytes taken from the client at a time. The rest wait with the system, not in our memory."""
+QUIET_FRAMES = 4
+"""When the line has been idle for so many frames, the device has no more to answer."""
+BUSY_POLL_SECONDS = 0.001
+RESTING_POLL_SECONDS = 0.2
+MAX_BUSY_STEP_NS = 20_000_000
+"""A busy simulation that falls behind the wall clock stays behind, and keeps listening."""
 
 
 class Port(Protocol):
+    """The emulator's end of a connection. ``name`` is what a client opens to reach it."""
+
     name: str
 
     def receive(self, timeout: float, at_rest: bool) -> bytes:
-        """``at_rest`` says that the device has answered everything it was sent."""
+        """Wait up to ``timeout`` seconds for bytes from the client, and give any that came.
+
+        ``at_rest`` says that the device has answered everything it was sent.
+        """
         ...
 
     def send(self, data: bytes) -> None:
@@ -37,29 +49,38 @@ class TcpPort:
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else error
             raise InputError(f"cannot listen on port {number}: {cause}") from error
-        self.name = f"socket://127.0.0.1:{self._server.getsockname()[1]}"
+        _, bound_number = self._server.getsockname()
+        self.name = f"socket://127.0.0.1:{bound_number}"
         self._client: socket.socket | None = None
         self._client_finished = False
 
     def receive(self, timeout: float, at_rest: bool) -> bytes:
         if self._client and not self._client_finished:
-            if not select.select([self._client], [], [], timeout)[0]:
-                return b""
-            with suppress(OSError):
-                if data := self._client.recv(CHUNK):
-                    return data
-            self._client_finished = True  # though it may still be listening for its answers
-        elif not at_rest:
+            return self._read(self._client, timeout)
+        if not at_rest:
             time.sleep(timeout)
         elif self._client:
             self._client.close()
             self._client = None
-        elif select.select([self._server], [], [], timeout)[0]:
-            with suppress(ConnectionError):
-                self._client, self._client_finished = self._server.accept()[0], False
-                self._client.setblocking(False)
-                self._client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        elif _is_readable(self._server, timeout):
+            self._accept()
         return b""
+
+    def _read(self, client: socket.socket, timeout: float) -> bytes:
+        if not _is_readable(client, timeout):
+            return b""
+        with suppress(OSError):
+            if data := client.recv(CHUNK):
+                return data
+        self._client_finished = True  # though it may still be listening for its answers
+        return b""
+
+    def _accept(self) -> None:
+        with suppress(ConnectionError):
+            self._client, _ = self._server.accept()
+            self._client_finished = False
+            self._client.setblocking(False)
+            self._client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def send(self, data: bytes) -> None:
         if self._client:
@@ -86,7 +107,7 @@ class TerminalPort:
         self.name = os.ttyname(self._far)
 
     def receive(self, timeout: float, at_rest: bool) -> bytes:
-        if select.select([self._near], [], [], timeout)[0]:
+        if _is_readable(self._near, timeout):
             with suppress(BlockingIOError):
                 return os.read(self._near, CHUNK)
         return b""
@@ -100,6 +121,11 @@ class TerminalPort:
         os.close(self._far)
 
 
+def _is_readable(source: socket.socket | int, timeout: float) -> bool:
+    readable, _, _ = select.select([source], [], [], timeout)
+    return bool(readable)
+
+
 def open_port(listen: int | None) -> Port:
     """A TCP port if one is asked for, or if the system has no pseudo-terminals."""
     if listen is None:
@@ -109,23 +135,27 @@ def open_port(listen: int | None) -> Port:
 
 
 def serve(device: SimulatedDevice, port: Port) -> NoReturn:
-    simulation, sender, receiver = device.simulation, device.line.sender, device.line.receiver
-    frame_ns = 10 * sender.bit_ns
+    """Carry bytes between the port and the device's host line, until interrupted."""
+    simulation = device.simulation
+    sender = device.line.sender
+    frame_ns = FRAME_BITS * sender.bit_ns
     last_heard_ns = 0.0
-    clock = time.monotonic_ns()
+    wall_clock_ns = time.monotonic_ns()
     while True:
-        at_rest = simulation.time_ns > max(sender.free_ns, last_heard_ns) + 4 * frame_ns
-        if sender.free_ns > simulation.time_ns + CHUNK * frame_ns:
-            time.sleep(0.001)
+        idle_since_ns = max(sender.free_ns, last_heard_ns)
+        at_rest = simulation.time_ns > idle_since_ns + QUIET_FRAMES * frame_ns
+        has_backlog = sender.free_ns > simulation.time_ns + CHUNK * frame_ns
+        if has_backlog:
+            time.sleep(BUSY_POLL_SECONDS)
             data = b""
         else:
-            data = port.receive(0.2 if at_rest else 0.001, at_rest)
+            data = port.receive(RESTING_POLL_SECONDS if at_rest else BUSY_POLL_SECONDS, at_rest)
 
-        # A busy simulation that falls behind the wall clock stays behind, and keeps listening.
-        before, clock = clock, time.monotonic_ns()
-        simulation.run(clock - before if at_rest else min(clock - before, 20_000_000))
+        elapsed_ns = time.monotonic_ns() - wall_clock_ns
+        wall_clock_ns += elapsed_ns
+        simulation.run(elapsed_ns if at_rest else min(elapsed_ns, MAX_BUSY_STEP_NS))
         if data:
             sender.send(data)
-        if answer := receiver.take():
+        if answer := device.line.receiver.take():
             port.send(answer)
             last_heard_ns = simulation.time_ns

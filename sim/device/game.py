@@ -12,6 +12,9 @@ from ...engine.referee import Turn
 from ...engine.rules import Move
 from .simulated import SimulatedDevice
 
+REPORT_WAIT_BITS = 100
+"""How long the report of a key press is waited for, in bit times."""
+
 
 def enter_move(device: SimulatedDevice, client: Client, cell: Move) -> Report | None:
     """A person's move: a key on the console whose turn it is, or the host line if there is none."""
@@ -19,7 +22,7 @@ def enter_move(device: SimulatedDevice, client: Client, cell: Move) -> Report | 
         return client.move(cell)
     before = client.position
     device.press(before.to_move, cell)
-    report = client.wait(100 / device.timing.baud)
+    report = client.wait(REPORT_WAIT_BITS / device.timing.baud)
     if report is None and client.refresh() == before:
         raise DeviceError(
             f"timed out: key {cell} was pressed on console {before.to_move}, and the device "

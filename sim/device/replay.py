@@ -14,21 +14,51 @@ from .circuit import Circuit, Uses
 
 CLOCKS_A_BIT = 104
 """As at board timing."""
+MAX_BAUD = 500_000_000 // CLOCKS_A_BIT
+"""Any more would need a faster clock than ``Timing`` allows."""
 EDGES_AT_ONCE = 50_000
+LEAD_IN_CYCLES = 4
+"""How long the line is idle before the capture begins."""
+LEAD_OUT_BITS = 12
+"""How long the line is idle after the capture, which is enough to finish any frame."""
 
 
 @dataclass
 class Received:
+    """What the receiver has made of a capture."""
+
     data: bytearray = field(default_factory=bytearray)
     framing_errors: int = 0
 
 
+class _Collector:
+    """Is told of changes in the receiver's outputs, and adds what they mean to ``received``."""
+
+    OUTPUTS = "data", "valid", "error"
+
+    def __init__(self, received: Received) -> None:
+        self._received = received
+        self._data = 0
+        self._last_byte_cycle: int | None = None
+
+    def changed(self, cycle: int, path: str, value: int) -> None:
+        if path == "data":
+            self._data = value
+            if cycle == self._last_byte_cycle:  # within a cycle, `valid` may be told of first
+                self._received.data[-1] = value
+        elif path == "valid" and value:
+            self._last_byte_cycle = cycle
+            self._received.data.append(self._data)
+        elif path == "error" and value:
+            self._received.framing_errors += 1
+
+
 class Replay:
-    """``received`` grows as :meth:`run` goes on."""
+    """The receiver alone, clocked to suit ``baud``. ``received`` grows as :meth:`run` goes on."""
 
     def __init__(self, baud: int, uses: Uses | None = None) -> None:
-        if not 1 <= baud <= (most := 500_000_000 // CLOCKS_A_BIT):
-            raise InputError(f"the baud rate must be from 1 to {most}, not {baud}")
+        if not 1 <= baud <= MAX_BAUD:
+            raise InputError(f"the baud rate must be from 1 to {MAX_BAUD}, not {baud}")
         circuit = Circuit(timing=Timing(baud * CLOCKS_A_BIT, baud), uses=uses)
         design = circuit.read(SerialRx(CLOCKS_A_BIT), every_use=True)
         self._simulation = Simulation(design, clock_hz=circuit.timing.clock_hz)
@@ -36,35 +66,47 @@ class Replay:
         self.received = Received()
 
     def run(self, levels: Levels, vcd: Path | None = None) -> Received:
-        """A capture that starts in mid-frame is ignored until its line is first high, and after
-        the capture the line is held idle."""
+        """Play a capture, and write the receiver's waveform to ``vcd`` if that is given.
+
+        A capture that starts in mid-frame is ignored until its line is first high, and after the
+        capture the line is held idle.
+        """
+        simulation = self._simulation
         if vcd:
-            paths = [path for path in self._simulation.paths() if not path.endswith("timer")]
-            with Trace(self._simulation, vcd, paths, top="serial_rx"):
+            paths = [path for path in simulation.paths() if not path.endswith("timer")]
+            with Trace(simulation, vcd, paths, top="serial_rx"):
                 return self.run(levels)
 
-        simulation, now = self._simulation, {"data": 0, "valid": 0, "error": 0}
-        taken: list[int] = []  # the cycle of the last byte, whose data may change in that cycle
-
-        def changed(cycle: int, path: str, value: int) -> None:
-            now[path] = value
-            if path == "valid" and value:
-                taken[:] = [cycle]
-                self.received.data.append(now["data"])
-            elif path == "data" and taken == [cycle]:
-                self.received.data[-1] = value
-            self.received.framing_errors += path == "error" and value
-
-        simulation.watch(now, changed)
-        levels, start = dropwhile(lambda entry: not entry[1], levels), None
-        while batch := list(islice(levels, EDGES_AT_ONCE)):
-            start = batch[0][0] if start is None else start
-            if (batch[-1][0] - start) * simulation.clock_hz > MAX_CYCLE / 2:
-                raise InputError("the capture lasts too long to be true: check its unit of time")
-            changes = [(simulation.cycle_at((t - start) * 1e9) + 4, level) for t, level in batch]
-            simulation.schedule("rx", changes)
-            simulation.tick(changes[-1][0] - simulation.cycle)
+        collector = _Collector(self.received)
+        simulation.watch(collector.OUTPUTS, collector.changed)
+        self._drive_line(_from_first_high(levels))
         simulation.set("rx", 1)
-        simulation.tick(12 * CLOCKS_A_BIT)
-        simulation.unwatch(changed)
+        simulation.tick(LEAD_OUT_BITS * CLOCKS_A_BIT)
+        simulation.unwatch(collector.changed)
         return self.received
+
+    def _drive_line(self, levels: Levels) -> None:
+        """Run up to the last edge, a batch at a time, so that no capture is ever held whole."""
+        simulation = self._simulation
+        start = None
+        while batch := list(islice(levels, EDGES_AT_ONCE)):
+            if start is None:
+                start, _ = batch[0]
+            end, _ = batch[-1]
+            if (end - start) * simulation.clock_hz > MAX_CYCLE / 2:
+                raise InputError("the capture lasts too long to be true: check its unit of time")
+            changes = [
+                (simulation.cycle_at((seconds - start) * 1e9) + LEAD_IN_CYCLES, level)
+                for seconds, level in batch
+            ]
+            simulation.schedule("rx", changes)
+            last_cycle, _ = changes[-1]
+            simulation.tick(last_cycle - simulation.cycle)
+
+
+def _from_first_high(levels: Levels) -> Levels:
+    def is_low(change: tuple[float, int]) -> bool:
+        _, level = change
+        return not level
+
+    return dropwhile(is_low, levels)

@@ -7,10 +7,17 @@ from ...hdl.limits import MAX_KEYS
 from ..core.simulation import Simulation
 from ..models.keys import Keys
 from ..models.serial import CLEAN, Noise, SerialLine
+from ..models.uart import FRAME_BITS
 from .circuit import Circuit, Uses
 
-# How a key is pressed, in debounce times.
-BOUNCE, HOLD, REST = 0.75, 2, 1.5
+BOUNCE = 0.75
+"""How long a key bounces, in debounce times."""
+HOLD = 2
+"""How long a key is held down, in debounce times."""
+REST = 1.5
+"""How long the device runs on after a key is released, in debounce times."""
+SYNCHRONISER_CYCLES = 4
+"""Added to a debounce time, since that may be shorter than the synchronisers' delay."""
 
 
 class SimulatedDevice:
@@ -33,22 +40,27 @@ class SimulatedDevice:
         noise: Noise = CLEAN,
         debug: bool = False,
     ) -> None:
-        self.geometry, self.timing = geometry, timing = Geometry.parse(game), Timing.named(timing)
-        design = Circuit(geometry, timing, chip_player, use).device()
-        self.simulation = simulation = Simulation(
-            design, clock_hz=timing.clock_hz, backend=backend, debug=debug
+        self.geometry = Geometry.parse(game)
+        self.timing = Timing.named(timing)
+        design = Circuit(self.geometry, self.timing, chip_player, use).device()
+        self.simulation = Simulation(
+            design, clock_hz=self.timing.clock_hz, backend=backend, debug=debug
         )
-        self.line = SerialLine(simulation, "host_rx", "host_tx", timing.baud, noise)
+        self.line = SerialLine(self.simulation, "host_rx", "host_tx", self.timing.baud, noise)
 
-        # A few clocks more, since a debounce time may be shorter than the synchronisers' delay.
-        self._unit_ns = simulation.time_of(timing.debounce_cycles + 4)
-        bounce_ns = BOUNCE * simulation.time_of(timing.debounce_cycles)
-        pins = ["key_new", "keys_x", "keys_o"] if geometry.cells <= MAX_KEYS else ["key_new"]
+        debounce_cycles = self.timing.debounce_cycles
+        self._debounce_ns = self.simulation.time_of(debounce_cycles + SYNCHRONISER_CYCLES)
+        bounce_ns = BOUNCE * self.simulation.time_of(debounce_cycles)
+        pins = ["key_new"]
+        if self.geometry.cells <= MAX_KEYS:
+            pins += ["keys_x", "keys_o"]
         self._keys = {
-            pin: Keys(simulation, pin, bounce_ns=bounce_ns, seed=f"{seed} {pin}") for pin in pins
+            pin: Keys(self.simulation, pin, bounce_ns=bounce_ns, seed=f"{seed} {pin}")
+            for pin in pins
         }
 
     def has_key(self, cell: int) -> bool:
+        """Whether the consoles have a key for this cell. A large field has no consoles."""
         return 1 <= cell <= self.geometry.cells <= MAX_KEYS
 
     def press(self, seat: str, cell: int) -> None:
@@ -62,6 +74,7 @@ class SimulatedDevice:
         self._press("key_new", 1)
 
     def _press(self, pin: str, key: int) -> None:
-        released = self._keys[pin].press(key, hold_ns=HOLD * self._unit_ns)
-        rest_ns = max(REST * self._unit_ns, 20e9 / self.timing.baud)  # or two frames, if longer
-        self.simulation.run(released + rest_ns - self.simulation.time_ns)
+        released_ns = self._keys[pin].press(key, hold_ns=HOLD * self._debounce_ns)
+        two_frames_ns = 2 * FRAME_BITS * 1e9 / self.timing.baud
+        rest_ns = max(REST * self._debounce_ns, two_frames_ns)
+        self.simulation.run(released_ns + rest_ns - self.simulation.time_ns)

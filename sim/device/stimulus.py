@@ -8,38 +8,50 @@ from .circuit import Circuit
 from .simulated import SimulatedDevice
 
 MAX_MOVES = 9
+QUIET_BITS = 30
+"""When the device has sent nothing for so many bit times, its answer is complete."""
+AFTER_THE_GAME = "I", "X1", "$N*6A", "AX", "A-"
+"""The host's lines that follow the moves, so that other commands are seen too."""
 
 
 def in_a_game(circuit: Circuit, kind: Kind) -> Stimulus:
     """What one of the device's blocks is given while a game is played: X's first move by key."""
-    instances: list[object] = []
     device = SimulatedDevice(circuit.geometry, circuit.timing, chip_player=circuit.chip_player)
-    design = read(circuit.top(), instances.append)
-    block = next(
-        b for b, each in zip(design.top.walk(), instances, strict=True) if kind.describes(each)
-    )
-    names = {
-        ".".join((*block.path, name)): name for name, way in block.ports.items() if way == "in"
-    }
-    changes = record(device.simulation, names)
+    changes = record(device.simulation, _inputs_by_path(circuit, kind))
+    _play(device)
+    for line in AFTER_THE_GAME:
+        _ask(device, line)
+    return changes | {device.simulation.cycle: {}}
 
-    def send(line: str) -> None:
-        device.line.write(f"{line}\n".encode())
-        while device.line.read(30 / circuit.timing.baud):
-            pass
 
-    position = Position.start(circuit.geometry)
+def _inputs_by_path(circuit: Circuit, kind: Kind) -> dict[str, str]:
+    """The names of the input ports of the first block of that kind, by their paths."""
+    instances: list[object] = []
+    design = read(circuit.top(), instances.append)  # is shown each block, and replaces none
+    blocks = zip(design.top.walk(), instances, strict=True)
+    block = next(block for block, instance in blocks if kind.describes(instance))
+    inputs = [name for name, direction in block.ports.items() if direction == "in"]
+    return {".".join((*block.path, name)): name for name in inputs}
+
+
+def _play(device: SimulatedDevice) -> None:
+    position = Position.start(device.geometry)
     players = {
-        seat: make_player(name, circuit.geometry, 1)
-        for seat, name in (("X", "pro"), ("O", "random"))
+        "X": make_player("pro", device.geometry, 1),
+        "O": make_player("random", device.geometry, 1),
     }
     for turn in range(MAX_MOVES):
-        if not position.over:
-            cell = int(players[position.to_move].choose(position).move)
-            if turn == 0 and device.has_key(cell):
-                device.press("X", cell)
-            send(f"{position.to_move}{cell}")  # refused, if the key has played it
-            position = position.play(cell)
-    for line in "I", "X1", "$N*6A", "AX", "A-":
-        send(line)
-    return changes | {device.simulation.cycle: {}}
+        if position.over:
+            return
+        cell = int(players[position.to_move].choose(position).move)
+        if turn == 0 and device.has_key(cell):
+            device.press("X", cell)
+        _ask(device, f"{position.to_move}{cell}")  # refused, if the key has played it
+        position = position.play(cell)
+
+
+def _ask(device: SimulatedDevice, line: str) -> None:
+    """Send a line, and run until the device has answered."""
+    device.line.write(f"{line}\n".encode())
+    while device.line.read(QUIET_BITS / device.timing.baud):
+        pass

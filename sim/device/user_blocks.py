@@ -5,6 +5,7 @@ import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from amaranth.lib.wiring import Component
 
@@ -16,6 +17,9 @@ from ...netlist.from_amaranth import Design, discard, ports_of, read
 from ...netlist.readers import LANGUAGES, read_hdl
 from ...netlist.readers.gate_list import GateBlock
 
+USERS_PREFIX = "users_"
+"""A user's file is run as a module of ``hdl``, with a name that starts so."""
+
 
 def running_blocks(files: list[Path]) -> AbstractContextManager[None]:
     """Surrounds anything that may call code from these files: a crash is a DesignError."""
@@ -25,13 +29,14 @@ def running_blocks(files: list[Path]) -> AbstractContextManager[None]:
 def _run(file: Path, name: str) -> ModuleType:
     if file.suffix.lower() != ".py":
         raise DesignError(f"{file}: a block must be in a .py, .v, .sv, .vhd or .vhdl file")
-    return users_code.run_file(file, f"{hdl.__name__}.users_{name}")
+    return users_code.run_file(file, f"{hdl.__name__}.{USERS_PREFIX}{name}")
 
 
 def _components(module: ModuleType) -> list[type[Component]]:
+    """The components that a module defines itself, each once."""
     classes = (each for each in vars(module).values() if isinstance(each, type))
-    ours = (cls for cls in classes if cls.__module__ == module.__name__)
-    return list(dict.fromkeys(cls for cls in ours if issubclass(cls, Component)))
+    own = (cls for cls in classes if cls.__module__ == module.__name__)
+    return list(dict.fromkeys(cls for cls in own if issubclass(cls, Component)))
 
 
 def hdl_files(place: Path) -> list[Path]:
@@ -43,7 +48,7 @@ def hdl_files(place: Path) -> list[Path]:
 
 
 def module_names(kind: str) -> list[str]:
-    """``decoder_2`` may also be called ``decoder``."""
+    """The names that a user's module may have: ``decoder_2`` may also be called ``decoder``."""
     return list(dict.fromkeys([kind, re.sub(r"_\d+$", "", kind)]))
 
 
@@ -51,28 +56,38 @@ def _load_hdl(place: Path, kind: Kind) -> type[Component]:
     numbers = {name: value for name, value in kind.parameters.items() if type(value) is int}
     gates = read_hdl(hdl_files(place), module_names(kind.name), numbers)
     gates.check_ports()
-    return type(kind.name, (GateBlock,), {"__init__": lambda self: GateBlock.__init__(self, gates)})
+
+    def initialise(self: GateBlock) -> None:
+        GateBlock.__init__(self, gates)
+
+    return type(kind.name, (GateBlock,), {"__init__": initialise})
 
 
 def load_block(file: Path, kind: Kind) -> type[Component]:
+    """The user's class for a block, from a Python or HDL file, or a folder of HDL files.
+
+    Of several components in a Python file, the one that is named like ours is taken.
+    """
     if file.is_dir() or file.suffix.lower() in LANGUAGES:
         return _load_hdl(file, kind)
-    defined = set(_components(_run(file, kind.name)))
-    wanted = kind.cls.__name__
-    named = {cls for cls in defined if cls.__name__.lower().replace("_", "") == wanted.lower()}
+    defined = _components(_run(file, kind.name))
     if not defined:
         raise DesignError(f"{file} defines no subclass of amaranth.lib.wiring.Component")
-    if len(named or defined) > 1:
+    wanted = kind.cls.__name__
+    named = [cls for cls in defined if cls.__name__.lower().replace("_", "") == wanted.lower()]
+    candidates = named or defined
+    if len(candidates) > 1:
         raise DesignError(f"{file} defines several components: call the one to use {wanted}")
-    return (named or defined).pop()
+    return candidates[0]
 
 
 def load_design(text: str) -> tuple[str, Design]:
-    """``FILE.py:CLASS``, where the class may also be a function that gives a component."""
-    path, colon, name = text.strip().rpartition(":")
-    path, name = (
-        (path, name.strip()) if colon and name.strip().isidentifier() else (text.strip(), "")
-    )
+    """Read ``FILE.py:CLASS``, and give the class's name and its design.
+
+    The class may also be a function that gives a component. It may be left out if the file
+    defines only one component.
+    """
+    path, name = _split_file_and_class(text)
     file = Path(path).expanduser()
     with running_blocks([file]):
         module = _run(file, "design")
@@ -82,44 +97,67 @@ def load_design(text: str) -> tuple[str, Design]:
         if name not in vars(module):
             choices = ", ".join(cls.__name__ for cls in found) or "no component"
             raise DesignError(f"write {file}:CLASS, where the file defines {choices}")
-        made = vars(module)[name]
-        component = made() if callable(made) else made
+        definition = vars(module)[name]
+        component = definition() if callable(definition) else definition
         if not ports_of(component):
             raise DesignError(f"{name} declares no ports: make it an amaranth.lib.wiring.Component")
         return name, read(component)
 
 
+def _split_file_and_class(text: str) -> tuple[str, str]:
+    """A colon that no name follows, such as that of a Windows drive, belongs to the file."""
+    path, colon, name = text.strip().rpartition(":")
+    if colon and name.strip().isidentifier():
+        return path, name.strip()
+    return text.strip(), ""
+
+
 def stand_in(cls: type[Component], kind: Kind, original: Component) -> Component:
-    """An instance of the user's class, given those of our parameters that it asks for."""
-    asked = inspect.signature(cls.__init__).parameters
+    """An instance of the user's class, given those of our parameters that it asks for.
+
+    Its ports must be exactly those of the ``original``.
+    """
+    block = cls(**_arguments_for(cls, kind))
+    discard(block)
+    if differences := _port_differences(original, block):
+        listed = "; ".join(differences)
+        raise DesignError(f"the ports of {cls.__name__} differ from those of {kind.name}: {listed}")
+    return block
+
+
+def _arguments_for(cls: type[Component], kind: Kind) -> dict[str, Any]:
+    signature = inspect.signature(cls.__init__)
+    asked = signature.parameters
     takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in asked.values())
-    arguments = {name: v for name, v in kind.parameters.items() if takes_all or name in asked}
+    arguments = {
+        name: value for name, value in kind.parameters.items() if takes_all or name in asked
+    }
     try:
-        inspect.signature(cls.__init__).bind(None, **arguments)
+        signature.bind(None, **arguments)  # None stands for `self`
     except TypeError as error:
         offered = ", ".join(kind.parameters) or "none"
         raise DesignError(
             f"cannot make {cls.__name__}: {error}; the parameters of {kind.name} are {offered}"
         ) from None
-    block = cls(**arguments)
-    discard(block)
+    return arguments
 
-    ours, theirs = _describe_ports(original), _describe_ports(block)
-    faults = [f"{name} is missing ({ours[name]})" for name in ours if name not in theirs]
+
+def _port_differences(original: Component, block: Component) -> list[str]:
+    ours = _describe_ports(original)
+    theirs = _describe_ports(block)
+    differences = [f"{name} is missing ({ours[name]})" for name in ours if name not in theirs]
     for name, port in theirs.items():
         if name not in ours:
-            faults.append(f"{name} is extra")
+            differences.append(f"{name} is extra")
         elif port != ours[name]:
-            faults.append(f"{name} is {port} but should be {ours[name]}")
-    if faults:
-        raise DesignError(
-            f"the ports of {cls.__name__} differ from those of {kind.name}: {'; '.join(faults)}"
-        )
-    return block
+            differences.append(f"{name} is {port} but should be {ours[name]}")
+    return differences
 
 
 def _describe_ports(block: Component) -> dict[str, str]:
-    return {
-        name: f"{way.capitalize()}({value.shape() if value.shape().signed else len(value)})"
-        for name, (way, value) in ports_of(block).items()
-    }
+    """Each port as Amaranth declares it, such as ``In(9)`` or ``Out(signed(4))``."""
+    described = {}
+    for name, (direction, value) in ports_of(block).items():
+        shape = value.shape() if value.shape().signed else len(value)
+        described[name] = f"{direction.capitalize()}({shape})"
+    return described

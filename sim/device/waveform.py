@@ -11,11 +11,17 @@ from ...netlist.errors import DesignError
 from ..core.simulation import Simulation
 from ..core.trace import Trace
 from .simulated import SimulatedDevice
-from .story import MARKERS, Move, write_story
+from .story import MAX_MARKERS, Move, write_story
 
 INNER_WIRES = ("controller.over", "controller.accepted", "controller.win_logic.lines_?")
+"""Wires that are recorded although they are neither ports nor states."""
 LARGE_FIELD_OMITS = ("*.bi_trigger_*", "*.decoder_*.x*", "host_link.*.*")
+"""Wires that are left out for a field too large to have keys."""
 SERIAL_LINES = ("host_rx", "host_tx", "controller.line_?")
+SAMPLES_A_BIT = 8
+"""The fewest ticks of the timescale that a serial bit lasts, in the form for sigrok."""
+MAX_TIMESCALE_POWER = 8
+"""The coarsest timescale is ten to this power, in nanoseconds."""
 
 
 class Waveform(Trace):
@@ -38,85 +44,108 @@ class Waveform(Trace):
         self.file = Path(file)
         if self.file.suffix.lower() == ".gtkw":
             raise DesignError(f"{file}: name the waveform .vcd; the .gtkw is written beside it")
-        self._device, self._with_clock = device, clock
+        simulation = device.simulation
+        self._device = device
+        self._with_clock = clock
         self._extras = [path for pattern in signals for path in _matching(device, pattern)]
-        self._paths = [
-            *(_pins(device) if wires_only else recorded_wires(device.simulation, device.geometry)),
-            *self._extras,
-        ]
+        if wires_only:
+            self._paths = _pins(device) + self._extras
+            resolution_ns = _coarsest_ns(device, every_cycle=clock or bool(self._extras))
+        else:
+            self._paths = recorded_wires(simulation, device.geometry) + self._extras
+            resolution_ns = 1
         super().__init__(
-            device.simulation,
+            simulation,
             self.file,
             self._paths,
             top="tribit",
             clock=clock,
             wires_only=wires_only,
-            resolution_ns=_coarsest(device, clock or bool(self._extras)) if wires_only else 1,
+            resolution_ns=resolution_ns,
         )
         self.save_file = None if wires_only else self.file.with_suffix(".gtkw")
         self._moves: list[Move] = []
-        self._marks = {pin: device.simulation.get(pin) for pin in ("cells_x", "cells_o")}
-        self._last_key = "", 0
+        self._marks = {pin: simulation.get(pin) for pin in ("cells_x", "cells_o")}
+        self._last_key_seat = ""
+        self._last_key_cell = 0
         if not wires_only:
             self._label = self._add_label("move")
-            device.simulation.watch(self._marks, self._marks_changed)
-            device.simulation.watch(device.simulation.paths("keys_?"), self._key_moved)
+            simulation.watch(self._marks, self._marks_changed)
+            simulation.watch(simulation.paths("keys_?"), self._key_moved)
 
     def close(self) -> None:
+        """Finish the VCD file, and write the save file."""
         self._simulation.unwatch(self._marks_changed)
         self._simulation.unwatch(self._key_moved)
         super().close()
         if self.save_file:
-            rows = {*["clk"] * self._with_clock, "move", *self._paths}
-            write_story(self.save_file, self.file, self._device, rows, self._extras, self._moves)
+            recorded = {"move", *self._paths}
+            if self._with_clock:
+                recorded.add("clk")
+            write_story(
+                self.save_file, self.file, self._device, recorded, self._extras, self._moves
+            )
 
     def _key_moved(self, cycle: int, pin: str, keys: int) -> None:
-        self._last_key = pin[-1], keys.bit_length() or self._last_key[1]
+        self._last_key_seat = pin.removeprefix("keys_")
+        if keys:
+            self._last_key_cell = keys.bit_length()
 
     def _marks_changed(self, cycle: int, pin: str, marks: int) -> None:
-        added, self._marks[pin] = marks & ~self._marks[pin], marks
+        added = marks & ~self._marks[pin]
+        self._marks[pin] = marks
         if not added:
             self._label(cycle, "-")
             return
-        mark = pin[-1], added.bit_length()
-        move = Move(self._time(cycle), *mark, by_key=mark == self._last_key)
+        seat = pin.removeprefix("cells_")
+        cell = added.bit_length()
+        by_key = seat == self._last_key_seat and cell == self._last_key_cell
+        move = Move(self._time(cycle), seat, cell, by_key)
         self._label(cycle, move.name)
-        if len(self._moves) < MARKERS:
+        if len(self._moves) < MAX_MARKERS:
             self._moves.append(move)
+
+
+def _paths_of(simulation: Simulation, patterns: Iterable[str]) -> list[str]:
+    return [path for pattern in patterns for path in simulation.paths(pattern)]
 
 
 def _matching(device: SimulatedDevice, pattern: str) -> list[str]:
     """A pattern may leave out the start of a path, and may name a whole block."""
     pattern = pattern.strip().replace("/", ".").removeprefix("tribit.")
-    simulation = device.simulation
     for spelling in pattern, pattern.lower():
         forms = spelling, f"*.{spelling}", f"{spelling}.*", f"*.{spelling}.*"
-        if found := [path for form in forms for path in simulation.paths(form)]:
+        if found := _paths_of(device.simulation, forms):
             return list(dict.fromkeys(found))
     raise DesignError(f"no signal matches {pattern!r}; try a block's name, or '*' for all")
 
 
 def _pins(device: SimulatedDevice) -> list[str]:
-    lines = [path for pattern in SERIAL_LINES for path in device.simulation.paths(pattern)]
+    lines = _paths_of(device.simulation, SERIAL_LINES)
     return [*lines, *device.simulation._design.top.ports]
 
 
 def recorded_wires(simulation: Simulation, geometry: Geometry) -> list[str]:
-    paths = [
-        ".".join((*block.path, name))
-        for block in simulation._design.top.walk()
-        for name, wire in block.wires.items()
-        if name in block.ports or wire.states
-    ]
-    paths += (path for pattern in ("rst", *INNER_WIRES) for path in simulation.paths(pattern))
-    large = geometry.cells > MAX_KEYS
-    omits = LARGE_FIELD_OMITS if large else ()
-    omitted = {path for pattern in omits for path in simulation.paths(pattern)}
+    """The paths that a waveform holds by default: every block's ports and states, and a few
+    more."""
+    paths = []
+    for block in simulation._design.top.walk():
+        for name, wire in block.wires.items():
+            if name in block.ports or wire.states:
+                paths.append(".".join((*block.path, name)))
+    paths += _paths_of(simulation, ("rst", *INNER_WIRES))
+    if geometry.cells <= MAX_KEYS:
+        return paths
+    omitted = set(_paths_of(simulation, LARGE_FIELD_OMITS))
     return [path for path in paths if path not in omitted]
 
 
-def _coarsest(device: SimulatedDevice, every_cycle: bool) -> int:
-    """sigrok makes a sample for every tick of the timescale, so the fewer the better."""
+def _coarsest_ns(device: SimulatedDevice, every_cycle: bool) -> int:
+    """The coarsest timescale that shows each serial bit, or each edge of the clock.
+
+    sigrok makes a sample for every tick of the timescale, so the fewer the better.
+    """
     timing = device.timing
-    shortest_ns = 1e9 / (2 * timing.clock_hz if every_cycle else 8 * timing.baud)
-    return 10 ** min(8, max(0, math.floor(math.log10(shortest_ns))))
+    ticks_a_second = 2 * timing.clock_hz if every_cycle else SAMPLES_A_BIT * timing.baud
+    power = math.floor(math.log10(1e9 / ticks_a_second))
+    return 10 ** min(MAX_TIMESCALE_POWER, max(0, power))

@@ -15,7 +15,8 @@ SLOW_BAUD = Timing(clock_hz=2_400_000, baud=100_000, debounce_us=40)
 
 def stimuli(device, text, seed):
     """Text from the host, with bouncing keys and a reset on top of it."""
-    rng, clocks = random.Random(seed), device.timing.divisor
+    rng = random.Random(seed)
+    clocks = device.timing.divisor
     bits = [bit for byte in text for bit in frame_bits(byte)]
     cycles = 3 * len(bits) * clocks
     found = {
@@ -28,7 +29,8 @@ def stimuli(device, text, seed):
         # After the first line, so that its move is made whatever the keys do.
         for start in rng.sample(range(45 * clocks, cycles), 1 if pin == "key_new" else 4):
             key = 1 << rng.randrange(len(getattr(device, pin)))
-            found[pin] += [(start + at, key * (n % 2)) for n, at in enumerate([0, 1, 3, 4, 150])]
+            bouncing_press = (0, 0), (1, key), (3, 0), (4, key), (150, 0)
+            found[pin] += [(start + delay, level) for delay, level in bouncing_press]
     return found, cycles
 
 

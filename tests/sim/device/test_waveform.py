@@ -43,7 +43,8 @@ def test_a_move_passes_through_the_named_blocks_in_order(board):
 
 def test_each_move_has_a_marker_where_its_mark_is_stored(board):
     file, game = board
-    waves, save = read_vcd(file), file.with_suffix(".gtkw").read_text()
+    waves = read_vcd(file)
+    save = file.with_suffix(".gtkw").read_text()
     stored = sorted(time for pin in "xo" for time, _ in waves[f"tribit.cells_{pin}"][1:])
     names = [f"{'XO'[n % 2]}{cell}" for n, cell in enumerate(game.moves)]
     markers = [int(time) for time in re.search(r"^\*(.*)", save, re.M)[1].split()[2:]]
@@ -78,7 +79,8 @@ def test_the_clock_and_added_signals(tmp_path):
 
 
 def test_a_pattern_that_matches_nothing_leaves_the_file_alone(tmp_path):
-    (file := tmp_path / "a.vcd").write_text("precious")
+    file = tmp_path / "a.vcd"
+    file.write_text("precious")
     with pytest.raises(DesignError, match="no signal matches 'nope'"):
         record(file, signals=["nope"])
     assert file.read_text() == "precious"
@@ -86,7 +88,8 @@ def test_a_pattern_that_matches_nothing_leaves_the_file_alone(tmp_path):
 
 @pytest.mark.parametrize(("game", "timing"), [("3x3", "board"), ("3x3", "lab"), ("6x7k4", "board")])
 def test_sigrok_decodes_the_wires_only_form(tool, tmp_path, game, timing):
-    played = record(file := tmp_path / "wires.vcd", game, timing, wires_only=True)
+    file = tmp_path / "wires.vcd"
+    played = record(file, game, timing, wires_only=True)
 
     def decoded(channel):
         decoder = ["-P", f"uart:rx={channel}:baudrate=115200", "-B", "uart=rx"]
