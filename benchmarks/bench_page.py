@@ -22,16 +22,19 @@ GAMES = {
     "ultimate": [1, 2, 4, 3, 7, 10, 28, 11],
     "gomoku": range(100, 108),
 }
+"""The cells that are pressed in each game."""
 IDLE_SECONDS = 10
 WEB = [sys.executable, "-m", "tribit.app", "web", "--no-open", "--listen", "0", "--o", "human"]
 
 
-def busy(processes: list[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+def cpu_seconds(processes: list[psutil.Process]) -> float:
+    """How much processor time they have used so far, together."""
+    times = [process.cpu_times() for process in processes]
+    return sum(each.user + each.system for each in times)
 
 
 def time_presses(page: Page, cells: Sequence[int]) -> list[float]:
-    """In milliseconds, over four games."""
+    """How many milliseconds each press takes to show, over four games."""
     times = []
     for _ in range(4):
         for cell in cells:
@@ -43,13 +46,15 @@ def time_presses(page: Page, cells: Sequence[int]) -> list[float]:
 
 
 def idle_shares(*groups: list[psutil.Process]) -> list[float]:
-    """Of one core, for each group of processes."""
-    before = [busy(group) for group in groups]
+    """The share of one core that each group of processes takes, while nothing is pressed."""
+    before = [cpu_seconds(group) for group in groups]
     time.sleep(IDLE_SECONDS)
-    return [(busy(group) - was) / IDLE_SECONDS for group, was in zip(groups, before, strict=True)]
+    after = [cpu_seconds(group) for group in groups]
+    return [(end - start) / IDLE_SECONDS for start, end in zip(before, after, strict=True)]
 
 
 def measure(game: str, server: psutil.Popen) -> None:
+    """Open the page at the address that the server prints, and print the figures for a game."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(server.stdout.readline())
@@ -67,8 +72,9 @@ def measure(game: str, server: psutil.Popen) -> None:
 
 def main() -> None:
     for game in GAMES:
+        command = [*WEB, "--game", game]
         with psutil.Popen(
-            [*WEB, "--game", game], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
         ) as server:
             try:
                 measure(game, server)
