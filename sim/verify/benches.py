@@ -3,11 +3,11 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from ...netlist.errors import MissingToolError
@@ -18,76 +18,119 @@ PROGRAMS = {"icarus": "iverilog", "verilator": "verilator"}
 # Under cocotb's usual -g2012, Icarus gives x for Amaranth's Verilog.
 BUILD_ARGUMENTS = {"icarus": ["-g2005"], "verilator": ["-Wno-fatal", "-Wno-lint"]}
 DUMP = 'module dump; initial begin $dumpfile("dump.fst"); $dumpvars(0, tribit); end endmodule\n'
-OLDEST_VERILATOR = 5.036
+MIN_VERILATOR = 5.036
+LOG = "cocotb.log"
+"""The file in which the simulator's output is left."""
 
 
 @dataclass(frozen=True)
-class Bench:
+class BenchResult:
+    """How one bench went. ``failure`` is the first line of its error, or ``None`` if it passed."""
+
     name: str
     failure: str | None
 
 
 def require(simulator: str) -> None:
+    """Raise :class:`MissingToolError` unless cocotb and this simulator can be run."""
     if not (find_spec("cocotb") and find_spec("cocotbext")):
         raise MissingToolError(
             'cocotb is not installed: in Tribit\'s folder, run pip install ".[cocotb]"'
         )
-    if not (program := shutil.which(PROGRAMS[simulator])):
+    program = shutil.which(PROGRAMS[simulator])
+    if not program:
         raise MissingToolError(f"{PROGRAMS[simulator]} is not on the PATH: install {simulator}")
     if simulator == "verilator":
-        said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
-        if (version := re.search(r"\d+\.\d+", said)) and float(version[0]) < OLDEST_VERILATOR:
-            raise MissingToolError(
-                f"cocotb needs Verilator {OLDEST_VERILATOR} or later, and this is {version[0]}"
-            )
+        _check_verilator_version(program)
+
+
+def _check_verilator_version(program: str) -> None:
+    banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    version = re.search(r"\d+\.\d+", banner)
+    if version and float(version.group()) < MIN_VERILATOR:
+        raise MissingToolError(
+            f"cocotb needs Verilator {MIN_VERILATOR} or later, and this is {version.group()}"
+        )
 
 
 def run_benches(
     circuit: Circuit, simulator: str, folder: Path, only: str | None = None, waves: bool = False
-) -> Iterator[Bench]:
-    """The simulator's output is left in ``cocotb.log``."""
-    from cocotb_tools.runner import get_runner
+) -> list[BenchResult]:
+    """Run the benches, or those whose names contain ``only``.
 
+    The log, and with ``waves`` a waveform, are left in the folder.
+    """
     folder = folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    (source := folder / "tribit.v").write_text(
-        to_raw(circuit.device(), "tribit", "verilog"), "utf-8"
-    )
-    (results := folder / "results.xml").unlink(missing_ok=True)
-    runner, timing = get_runner(simulator), circuit.timing
-    runner.log.disabled = True
-    sources, arguments = [source], BUILD_ARGUMENTS[simulator]
-    if waves and simulator == "icarus":  # cocotb's own way needs -g2012
-        (folder / "dump.v").write_text(DUMP, encoding="utf-8")
-        sources, arguments = [source, folder / "dump.v"], [*arguments, "-s", "dump"]
+    source = folder / "tribit.v"
+    source.write_text(to_raw(circuit.device(), "tribit", "verilog"), "utf-8")
+    results = folder / "results.xml"
+    results.unlink(missing_ok=True)
+
+    runner = _runner(simulator)
     with suppress(SystemExit, RuntimeError, subprocess.CalledProcessError):  # the results tell
-        runner.build(
-            sources=sources,
-            hdl_toplevel="tribit",
-            build_args=arguments,
-            build_dir=folder,
-            always=True,
-            timescale=("1ns", "1ps"),
-            waves=waves and simulator != "icarus",
-            log_file=folder / "cocotb.log",
-        )
+        _build(runner, simulator, source, waves)
         runner.test(
             f"{__package__}.cocotb_bench",
             "tribit",
             extra_env={
-                "TRIBIT_CLOCK_HZ": str(timing.clock_hz),
-                "TRIBIT_DEBOUNCE_US": str(timing.debounce_us),
+                "TRIBIT_CLOCK_HZ": str(circuit.timing.clock_hz),
+                "TRIBIT_DEBOUNCE_US": str(circuit.timing.debounce_us),
             },
             results_xml=str(results),
-            test_filter=only and re.escape(only),
+            test_filter=re.escape(only) if only else only,
             waves=waves,
-            log_file=folder / "cocotb.log",
+            log_file=folder / LOG,
         )
-    cases = list(ElementTree.parse(results).iter("testcase")) if results.exists() else []
+    return _read_results(results)
+
+
+def measured_tolerances(folder: Path) -> list[str]:
+    """What the bench ``baud_tolerance`` logged in the last run, as in ``-4.50% to +4.50%``."""
+    return re.findall(r"tolerance: (.*%)", (folder / LOG).read_text("utf-8", "replace"))
+
+
+def _runner(simulator: str) -> Any:
+    from cocotb_tools.runner import get_runner
+
+    runner = get_runner(simulator)
+    runner.log.disabled = True
+    return runner
+
+
+def _build(runner: Any, simulator: str, source: Path, waves: bool) -> None:
+    folder = source.parent
+    sources = [source]
+    arguments = list(BUILD_ARGUMENTS[simulator])
+    dumps_itself = waves and simulator == "icarus"  # cocotb's own way needs -g2012
+    if dumps_itself:
+        dump = folder / "dump.v"
+        dump.write_text(DUMP, encoding="utf-8")
+        sources.append(dump)
+        arguments += ["-s", "dump"]
+    runner.build(
+        sources=sources,
+        hdl_toplevel="tribit",
+        build_args=arguments,
+        build_dir=folder,
+        always=True,
+        timescale=("1ns", "1ps"),
+        waves=waves and not dumps_itself,
+        log_file=folder / LOG,
+    )
+
+
+def _read_results(file: Path) -> list[BenchResult]:
+    cases = list(ElementTree.parse(file).iter("testcase")) if file.exists() else []
     if not cases:
-        yield Bench("starting the simulator", f"see {folder / 'cocotb.log'}")
-    for case in cases:
-        if case.find("skipped") is None:
-            failures = [*case.iter("failure"), *case.iter("error")]
-            said = (each.get("message") or each.get("error_msg") or "failed" for each in failures)
-            yield Bench(case.get("name", ""), next((text.splitlines()[0] for text in said), None))
+        return [BenchResult("starting the simulator", f"see {file.with_name(LOG)}")]
+    ran = [case for case in cases if case.find("skipped") is None]
+    return [BenchResult(case.get("name", ""), _first_error(case)) for case in ran]
+
+
+def _first_error(case: ElementTree.Element) -> str | None:
+    errors = [*case.iter("failure"), *case.iter("error")]
+    if not errors:
+        return None
+    message = errors[0].get("message") or errors[0].get("error_msg") or "failed"
+    return message.splitlines()[0]

@@ -3,84 +3,121 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from ...engine.protocol import spell
 from ...hdl.limits import MAX_KEYS
 from ..device.circuit import Circuit
 from ..device.simulated import SimulatedDevice
 from ..device.waveform import Waveform
-from .examiner import Marks, prepare
-from .pins import PinBench
-from .script import Script, Step, random_games, tree_of
+from ..models.uart import FRAME_BITS
+from .examiner import ControllerBench
+from .pins import PinBench, report_of
+from .script import STATE_PINS, Script, ScriptResult, Step, random_games, tree_of
 
 MAX_CELLS_IN_FULL = 9
 MISTAKES = 0.15
-PIN_TURNS = 40
+"""The chance that a request in a random game is any number from either seat."""
+MAX_PIN_GAMES = 200
+MAX_PIN_TURNS = 40
 """A large field's reports are long, so only the start of each game goes through the pins."""
+SPARE_FRAMES = 20
+"""A request and its report take a frame for each cell, and at most so many more."""
 
 
 @dataclass(frozen=True)
-class Part:
-    name: str
+class Stage:
+    """One script that has been put to the circuit, and how that went."""
+
     title: str
     script: Script
-    marks: Marks
+    result: ScriptResult
+    by_keys: bool = False
+    """Whether its moves were made by key, and not by the host."""
 
     @property
-    def shortest(self) -> list[Step]:
-        return self.script.lane(*self.marks.first) if self.marks.first else []
+    def shortest_failure(self) -> list[Step]:
+        """The steps of a lane that went wrong soonest, up to the wrong one; empty if none did."""
+        failure = self.result.first_failure
+        if failure is None:
+            return []
+        return self.script.lane(failure.lane, failure.turns)
 
 
-def verify_games(circuit: Circuit, count: int, seed: int | None) -> Iterator[Part]:
-    """The first part is the games. ``count`` and ``seed`` are for fields too large to exhaust."""
-    geometry = circuit.geometry
+class Mismatch(NamedTuple):
+    """What should come of a move and what does, as text for the user."""
+
+    expected: str
+    actual: str
+
+
+def verify_games(circuit: Circuit, count: int, seed: int | None) -> Iterator[Stage]:
+    """Run the stages one by one. The first is the whole games, and its result counts their endings.
+
+    ``count`` and ``seed`` are for fields too large to exhaust.
+    """
     circuit.device()  # refuses blocks that have no place in it
-    if geometry.cells <= MAX_CELLS_IN_FULL:
-        tree = tree_of(geometry)
-        at_pins, what = tree.moves(), "moves between positions"
-        scripts = {
-            "games": ("games, through the controller", tree.games()),
-            "refusals": ("refused requests, from every position", tree.refusals()),
-        }
+    if circuit.geometry.cells <= MAX_CELLS_IN_FULL:
+        yield from _exhaustive_stages(circuit)
     else:
-        games = random_games(geometry, count, seed, MISTAKES)
-        scripts = {"games": ("random games with mistakes, through the controller", games)}
-        few = random_games(geometry, min(count, 200), seed, 0)
-        at_pins, what = Script(few.steps, few.table[:PIN_TURNS]), "random games' first moves"
-
-    for name, (title, script) in scripts.items():
-        yield Part(name, title, script, prepare(circuit, script)())
-    bench = PinBench(circuit, at_pins)
-    yield Part("host", f"{what}, by the host's line", at_pins, bench.run(by_keys=False))
-    if geometry.cells <= MAX_KEYS:
-        yield Part("keys", f"{what}, by bouncing keys", at_pins, bench.run(by_keys=True))
+        yield from _random_stages(circuit, count, seed)
 
 
-def show_failure(circuit: Circuit, part: Part, file: Path) -> tuple[str, str]:
-    """Play the shortest failure into a waveform. Gives what should come of its last move, and
-    what does."""
+def _exhaustive_stages(circuit: Circuit) -> Iterator[Stage]:
+    tree = tree_of(circuit.geometry)
+    yield _at_controller(circuit, "games, through the controller", tree.games())
+    yield _at_controller(circuit, "refused requests, from every position", tree.refusals())
+    yield from _at_pins(circuit, "moves between positions", tree.moves())
+
+
+def _random_stages(circuit: Circuit, count: int, seed: int | None) -> Iterator[Stage]:
+    games = random_games(circuit.geometry, count, seed, MISTAKES)
+    yield _at_controller(circuit, "random games with mistakes, through the controller", games)
+    few = random_games(circuit.geometry, min(count, MAX_PIN_GAMES), seed, mistakes=0)
+    first_moves = Script(few.steps, few.table[:MAX_PIN_TURNS])
+    yield from _at_pins(circuit, "random games' first moves", first_moves)
+
+
+def _at_controller(circuit: Circuit, title: str, script: Script) -> Stage:
+    return Stage(title, script, ControllerBench(circuit, script).run())
+
+
+def _at_pins(circuit: Circuit, subject: str, script: Script) -> Iterator[Stage]:
+    bench = PinBench(circuit, script)
+    yield Stage(f"{subject}, by the host's line", script, bench.run(by_keys=False))
+    if circuit.geometry.cells <= MAX_KEYS:
+        yield Stage(f"{subject}, by bouncing keys", script, bench.run(by_keys=True), by_keys=True)
+
+
+def show_failure(circuit: Circuit, stage: Stage, file: Path) -> Mismatch:
+    """Play a stage's shortest failure into a waveform, and tell what is wrong with its last
+    move."""
     device = SimulatedDevice(
         circuit.geometry, circuit.timing, chip_player=circuit.chip_player, use=circuit.uses
     )
-    by_keys, heard = part.name == "keys", b""
+    steps = stage.shortest_failure
+    heard = b""
     with Waveform(device, file, clock=True):
-        for step in part.shortest:
-            if by_keys:
-                device.press(step.seat, step.cell)
-            else:
-                device.line.write(f"{step}\n".encode())
-            device.simulation.run(1e10 * (circuit.geometry.cells + 20) / circuit.timing.baud)
-            heard = device.line.read(0)
-    last = part.shortest[-1]
-    wanted = spell("K" if by_keys else "H", last.verdict, last.after)
+        for step in steps:
+            heard = _request(device, step, stage.by_keys)
+    wanted = report_of(steps[-1], stage.by_keys)
     if heard == wanted:
-        pins = ", ".join(
-            f"{pin}={device.simulation.get(pin):b}"
-            for pin in ("cells_x", "cells_o", "turn_o", "x_wins", "o_wins", "draw")
-        )
-        return _shown(wanted), f"that report, but the pins show {pins}"
-    return _shown(wanted), _shown(heard) or "no report"
+        pins = ", ".join(f"{pin}={device.simulation.get(pin):b}" for pin in STATE_PINS)
+        return Mismatch(_printable(wanted), f"that report, but the pins show {pins}")
+    return Mismatch(_printable(wanted), _printable(heard) or "no report")
 
 
-def _shown(line: bytes) -> str:
-    return repr(line.removesuffix(b"\r\n"))[2:-1]
+def _request(device: SimulatedDevice, step: Step, by_keys: bool) -> bytes:
+    """Make a step's request, and give all that the device sends back."""
+    if by_keys:
+        device.press(step.seat, step.cell)
+    else:
+        device.line.write(f"{step}\n".encode())
+    bits = FRAME_BITS * (device.geometry.cells + SPARE_FRAMES)
+    device.simulation.run(bits * 1e9 / device.timing.baud)
+    return device.line.read(0)
+
+
+def _printable(line: bytes) -> str:
+    """A report with Python's escapes for any odd bytes."""
+    literal = repr(line.removesuffix(b"\r\n"))
+    return literal[2:-1]  # without b'...'

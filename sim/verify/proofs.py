@@ -1,122 +1,122 @@
-"""Proves each property, reaches its cover, and sees its planted bug caught."""
+"""Proves each property, reaches its cover, and sees its planted bug caught.
 
-from collections.abc import Iterator, Mapping
+A proof alone may be vacuous: a block that does nothing breaks no rule. So it counts only if some
+run raises the property's cover, and if some run breaks the property once a bug is planted.
+"""
+
 from dataclasses import dataclass
 from pathlib import Path
 
 from amaranth import Module, Signal
 
-from ...hdl.messages import Action
-from ...hdl.reporter import SIGNS
 from ...netlist.formal.gates import Gates, is_gate
 from ...netlist.formal.induction import Undecided, prove
 from ...netlist.formal.sat import Inputs, Question, shortest
 from ...netlist.from_amaranth import Design
+from ...netlist.graph import Node
 from ..core.simulation import Simulation
 from ..core.trace import Trace
 from ..device.circuit import Circuit
+from .counterexamples import events
 from .properties import Property
 
 Stimulus = list[dict[str, int]]
 """For each cycle, the value of each input."""
-_COMMANDS = dict(zip(Action, ["!", "X", "O", "N", "?", "I", "AX", "AO", "A-"], strict=True))
+SEARCH_CYCLES_A_CELL = 8
+"""A cover or a planted bug is searched for over so many cycles a cell, enough for a whole game."""
 
 
 @dataclass(frozen=True)
 class Proof:
+    """What came of trying to prove a property."""
+
     decided: bool
-    failure: Stimulus | None = None
+    """Whether it was either proved or broken in the time given."""
+    counterexample: Stimulus | None = None
+    """The shortest run that breaks it."""
     cover_cycles: int | None = None
+    """How long the shortest run is that reaches the cover."""
     bug_cycles: int | None = None
     """How long the shortest run is that shows the planted bug, in our own circuit."""
 
     @property
     def verdict(self) -> str:
-        if self.failure or not self.decided:
-            return "failed" if self.failure else "undecided"
-        return "proved" if self.cover_cycles and self.bug_cycles else "vacuous"
+        """``proved``, ``failed``, ``undecided`` or ``vacuous``."""
+        if self.counterexample:
+            return "failed"
+        if not self.decided:
+            return "undecided"
+        if self.cover_cycles and self.bug_cycles:
+            return "proved"
+        return "vacuous"
 
 
 def harness(circuit: Circuit, claim: Property) -> Design:
+    """The blocks that a property is about, with its wires ``broken`` and ``covered`` at the top."""
     m = Module()
     broken = Signal()
     covered = Signal()
-    violated, tested = claim.watch(m, circuit)
-    m.d.comb += [broken.eq(violated), covered.eq(tested)]
+    watched = claim.watch(m, circuit)
+    m.d.comb += [broken.eq(watched.broken), covered.eq(watched.covered)]
     return circuit.read(m)
 
 
 def check(circuit: Circuit, claim: Property, seconds: float) -> Proof:
-    depth = claim.frames * 10 * circuit.timing.divisor or 4
+    """Try to prove a property, with so many seconds for the search for an invariant."""
+    depth = claim.induction_depth(circuit.timing)
     gates = Gates(harness(circuit, claim), claim.tied)
     try:
-        if failure := prove(ask(gates, "broken"), seconds, depth):
-            return Proof(True, by_name(gates, failure))
+        failure = prove(_can_be_high(gates, "broken"), seconds, depth)
     except Undecided:
-        return Proof(False)
-    reach = max(depth, 8 * circuit.geometry.cells)
-    cover = shortest(ask(gates, "covered"), reach)
+        return Proof(decided=False)
+    if failure:
+        return Proof(decided=True, counterexample=_stimulus(gates, failure))
+
+    max_cycles = max(depth, SEARCH_CYCLES_A_CELL * circuit.geometry.cells)
+    cover_cycles = _cycles_to_raise(gates, "covered", max_cycles)
     ours = Circuit(circuit.geometry, circuit.timing, circuit.chip_player)
-    bug = shortest(ask(Gates(harness(ours, claim), claim.tied | claim.bug), "broken"), reach)
-    return Proof(True, None, len(cover) if cover else None, len(bug) if bug else None)
+    with_bug = Gates(harness(ours, claim), claim.tied | claim.bug)
+    bug_cycles = _cycles_to_raise(with_bug, "broken", max_cycles)
+    return Proof(decided=True, cover_cycles=cover_cycles, bug_cycles=bug_cycles)
 
 
-def ask(gates: Gates, path: str) -> Question:
+def _cycles_to_raise(gates: Gates, path: str, max_cycles: int) -> int | None:
+    run = shortest(_can_be_high(gates, path), max_cycles)
+    return len(run) if run else None
+
+
+def _can_be_high(gates: Gates, path: str) -> Question:
+    """The question for the prover, with every gate that drives a one-bit wire as a landmark."""
     (goal,) = gates.wire(path)
-    named = (gates.wire(path)[0] for path, wire in gates.paths.items() if wire.width == 1)
-    return Question(goal, gates.flip_flops([goal]), list(dict.fromkeys(filter(is_gate, named))))
+    flip_flops = gates.flip_flops([goal])
+    named_bits = [gates.wire(name)[0] for name, wire in gates.paths.items() if wire.width == 1]
+    landmarks = [bit for bit in dict.fromkeys(named_bits) if is_gate(bit)]
+    return Question(goal, flip_flops, landmarks)
 
 
-def by_name(gates: Gates, inputs: Inputs) -> Stimulus:
-    return [
-        {
-            path: sum(cycle.get(bit, int(bit.detail)) << place for place, bit in enumerate(bits))
-            for path, bits in gates.inputs.items()
-        }
-        for cycle in inputs
-    ]
+def _stimulus(gates: Gates, run: Inputs) -> Stimulus:
+    """A run of the prover's, with its bits gathered into the inputs that they belong to."""
+    return [{path: _word(bits, cycle) for path, bits in gates.inputs.items()} for cycle in run]
+
+
+def _word(bits: list[Node], chosen: dict[Node, int]) -> int:
+    """A bit that the prover did not choose keeps its first value."""
+    return sum(chosen.get(bit, int(bit.detail)) << place for place, bit in enumerate(bits))
 
 
 def show_failure(circuit: Circuit, claim: Property, stimulus: Stimulus, file: Path) -> list[str]:
-    """Run the failure into a waveform, on the simulator, and tell what happens in it."""
+    """Run a counterexample into a waveform, on the simulator, and tell what happens in it."""
     simulation = Simulation(harness(circuit, claim), clock_hz=circuit.timing.clock_hz)
     story: list[str] = []
     with Trace(simulation, file, simulation.paths(), top="proof", clock=True):
         for cycle, inputs in enumerate(stimulus):
-            simulation.tick(cycle > 0)
+            simulation.tick(cycle - simulation.cycle)
             for path, value in inputs.items():
                 simulation.set(path, value)
-            story += (f"cycle {cycle}: {event}" for event in _events(simulation, inputs))
+            for event in events(simulation, circuit.geometry, inputs):
+                story.append(f"cycle {cycle}: {event}")
         assert simulation.get("broken"), "the simulator does not see the prover's failure"
-        story.append(f"cycle {simulation.cycle}: broken, with {_outputs(simulation, circuit)}")
+        outputs = claim.describe_outputs(simulation, circuit.geometry)
+        story.append(f"cycle {simulation.cycle}: broken, with {outputs}")
         simulation.tick()
     return story
-
-
-def _events(simulation: Simulation, inputs: Mapping[str, int]) -> Iterator[str]:
-    get = simulation.get
-    for path in "rst", "controller.key_new", "controller.auto_x", "controller.auto_o":
-        if inputs.get(path):
-            yield f"{path.removeprefix('controller.')} is high"
-    if inputs.get("controller.command_valid") and get("controller.command_ready"):
-        cell, action = divmod(get("controller.command_payload"), 16)
-        letters = _COMMANDS[Action(action)] if action < len(Action) else "!"
-        yield f"the host asks {letters}{cell if letters in 'XO' else ''}"
-    if inputs.get("controller.outcome_ready") and get("controller.outcome_valid"):
-        verdict, source = divmod(get("controller.outcome_payload"), 4)
-        sign = next((sign for known, sign in SIGNS.items() if known.value == verdict), "I")
-        yield f"the outcome is {'HKC?'[source]}{sign}"
-    if inputs.get("serial_tx.data_valid") and get("serial_tx.data_ready"):
-        yield f"0x{get('serial_tx.data_payload'):02X} is sent"
-
-
-def _outputs(simulation: Simulation, circuit: Circuit) -> str:
-    get, block = simulation.get, simulation.paths("*.*")[0].partition(".")[0]
-    if block.startswith("serial"):
-        return ", ".join(f"{p}={get(f'serial_rx.{p}'):#x}" for p in ("valid", "data", "error"))
-    x, o = get(f"{block}.cells_x"), get(f"{block}.cells_o")
-    field = "".join(".XO#"[(x >> n & 1) + 2 * (o >> n & 1)] for n in range(circuit.geometry.cells))
-    flags = ["turn_o" if block == "controller" else "full", "x_wins", "o_wins", "draw"]
-    return ", ".join(
-        [f"the field {field}", *(f"{flag}={get(f'{block}.{flag}')}" for flag in flags)]
-    )

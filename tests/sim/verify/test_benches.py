@@ -12,7 +12,10 @@ def benches(folder, *options):
 
 @pytest.mark.parametrize("simulator", ["icarus", pytest.param("verilator", marks=pytest.mark.slow)])
 def test_the_exported_verilog(simulator, tool, tmp_path):
-    tool("iverilog") if simulator == "icarus" else tool("verilator", 5.036)
+    if simulator == "icarus":
+        tool("iverilog")
+    else:
+        tool("verilator", 5.036)
     outcome = benches(tmp_path, "--simulator", simulator)
     assert (outcome.status, outcome.out.count("passed")) == (0, 5), outcome
 
@@ -23,7 +26,8 @@ def test_the_tolerance_is_as_the_manual_derives_it(clocks, tool, tmp_path):
     tool("iverilog")
     out = benches(tmp_path, "--only", "tolerance", "--clocks-a-bit", clocks).out
     slow, fast = (abs(float(text)) for text in re.findall(r"([-+][\d.]+)%", out))
-    middle, gap = (clocks - 1) // 2, max(1, round(clocks / 16))
+    middle = (clocks - 1) // 2
+    gap = max(1, round(clocks / 16))
     assert slow == pytest.approx(100 * (1 - 9 * clocks / (9 * clocks + middle)), abs=0.3)
     assert fast == pytest.approx(100 * (10 * clocks / (9 * clocks + middle + gap + 1) - 1), abs=0.3)
 

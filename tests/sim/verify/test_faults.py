@@ -5,8 +5,8 @@ import pytest
 from support.commands import as_json, assert_refused, tribit
 from tribit.sim import SimulatedDevice
 from tribit.sim.device.circuit import Circuit
-from tribit.sim.verify.fault_tests import PinTest
 from tribit.sim.verify.faults import OUTPUTS, verify_faults
+from tribit.sim.verify.pin_tests import PinTest
 
 
 @pytest.mark.slow
@@ -19,7 +19,8 @@ def test_the_built_in_tests_find_95_percent(options, tmp_path):
 
 
 def test_lanes_and_the_simulator_agree_on_which_faults_show():
-    test = PinTest(circuit := Circuit())
+    circuit = Circuit()
+    test = PinTest(circuit)
     test.ask("X5", "O1")
     found = {(f.block, f.site, f.value): f.found for f in verify_faults(circuit, [test])}
 
@@ -35,16 +36,15 @@ def test_lanes_and_the_simulator_agree_on_which_faults_show():
         simulation.tick(test.cycles)
         return seen
 
-    triggers = [fault for fault in found if fault[1] == "flip-flop q"]
+    triggers = [(block, site, value) for block, site, value in found if site == "flip-flop q"]
     assert len(triggers) == 36
     for block, site, value in triggers:
         assert found[block, site, value] == (outputs(f"{block}.q", value) != outputs()), block
 
 
 def test_a_users_own_tests(tmp_path):
-    (file := tmp_path / "mine.txt").write_bytes(
-        b"\xef\xbb\xbfx5 # centre\r\n\r\nPRESS o, 1\r\nreset"
-    )
+    file = tmp_path / "mine.txt"
+    file.write_bytes(b"\xef\xbb\xbfx5 # centre\r\n\r\nPRESS o, 1\r\nreset")
     outcome = tribit("verify", "faults", "--tests", file, "-o", tmp_path, "--json")
     blocks = json.loads(outcome.out)["blocks"]
     assert outcome.status == 1

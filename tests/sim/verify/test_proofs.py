@@ -11,10 +11,12 @@ from tribit.sim.verify.proofs import harness
 from tribit.sim.verify.properties import PROPERTIES
 
 CLAIMS = {claim.name: claim for claim in PROPERTIES}
+SLOW = "serial", "end"
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.slow] * (n in ("serial", "end"))) for n in CLAIMS]
+    "name",
+    [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in CLAIMS],
 )
 def test_each_is_proved_covered_and_catches_its_bug(name):
     assert as_json("verify", "proofs", "--only", name) == {"proofs": {name: "proved"}}
