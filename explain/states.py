@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..netlist.writers import tree, verilog
-from ..netlist.writers.sizing import chain, compare, invert
+from ..netlist.writers.folding import chain, compare, invert
 from ..netlist.writers.tree import Module, Net, Statement, Term
 from .functions import Functions
 from .minimise import MAX_VARIABLES, TooLarge, binary, everything, minimal, variables_of

@@ -104,6 +104,31 @@ def binary(op: str, a: Term, b: Term) -> Term:
     return Term(op, a.width, (a, b))
 
 
+def shift(op: str, value: Term, amount: Term, signed: bool = False) -> Term:
+    """``<<`` or ``>>``, within the value's width. A signed ``>>`` brings in copies of the sign."""
+    if amount.op == "number" and amount.value == 0:
+        return value
+    if value.op == amount.op == "number":
+        places = min(amount.value, value.width)
+        integer = _integer(value, signed)
+        return number(integer << places if op == "<<" else integer >> places, value.width)
+    return Term(op, value.width, (value, amount), signed=signed)
+
+
+def divided_numbers(op: str, dividend: Term, divisor: Term, signed: bool) -> Term:
+    """Python's ``//`` or ``%`` of two numbers of equal width. Dividing by 0 gives 0."""
+    if divisor.value == 0:
+        return divisor
+    quotient, remainder = divmod(_integer(dividend, signed), _integer(divisor, signed))
+    return number(quotient if op == "//" else remainder, dividend.width)
+
+
+def _integer(term: Term, signed: bool) -> int:
+    """What a number's bits stand for."""
+    is_negative = signed and term.width > 0 and term.value >> (term.width - 1)
+    return term.value - (1 << term.width) if is_negative else term.value
+
+
 def chain(op: str, bits: Iterable[Term]) -> Term:
     """One-bit terms joined by ``&`` or by ``|``, with no nesting."""
     controlling = {"&": LOW, "|": HIGH}[op]
@@ -149,9 +174,9 @@ def compare(op: str, a: Term, b: Term, signed: bool = False) -> Term:
 
 def _extremes(term: Term, signed: bool) -> list[int]:
     """The least and greatest values that the term can have, or a number's only one."""
-    sign_bit = 1 << (term.width - 1) if signed and term.width else 0
     if term.op == "number":
-        return [(term.value ^ sign_bit) - sign_bit]
+        return [_integer(term, signed)]
+    sign_bit = 1 << (term.width - 1) if signed and term.width else 0
     return [-sign_bit, mask(term.width) - sign_bit]
 
 

@@ -212,7 +212,7 @@ def _final_value(body: list[Statement]) -> int:
     """What a run of assignments of numbers leaves in their net."""
     value = 0
     for assignment in body:
-        assert isinstance(assignment, Set)
+        assert isinstance(assignment, Set) and assignment.value.op == "number"
         value &= ~_target_mask(assignment)
         value |= assignment.value.value << assignment.target.value
     return value

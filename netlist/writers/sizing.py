@@ -24,10 +24,12 @@ from .folding import (
     cat,
     chain,
     compare,
+    divided_numbers,
     invert,
     join_reductions,
     mux,
     reduction,
+    shift,
 )
 from .tree import COMPARISONS, Term, number
 
@@ -226,14 +228,12 @@ class Sizing:
         return self._slice(self._shift(">>", value, amount, a.signed), start, width)
 
     def _shift(self, op: str, value: Term, amount: Term, signed: bool = False) -> Term:
-        if amount.op == "number" and amount.value == 0:
-            return value
         if amount.width > MAX_SHIFT_AMOUNT_WIDTH:
             # Shifting by the value's width moves every bit out, as any larger amount would.
             narrow = value.width.bit_length()
             too_far = compare(">", amount, number(value.width, amount.width))
             amount = mux(too_far, number(value.width, narrow), self._slice(amount, 0, narrow))
-        return Term(op, value.width, (value, amount), signed=signed)
+        return shift(op, value, amount, signed)
 
     def _division(self, op: str, a: form.Expr, b: form.Expr, min_width: int) -> Term:
         """``//`` or ``%`` as in Python, where the quotient rounds down. Dividing by 0 gives 0."""
@@ -244,6 +244,8 @@ class Sizing:
         width = max(width, min_width, MIN_VECTOR_WIDTH)
         dividend = self.bits(a, 0, width)
         divisor = self.bits(b, 0, width)
+        if dividend.op == divisor.op == "number":
+            return divided_numbers(op, dividend, divisor, signed)
         zero = number(0, width)
         by_zero = compare("==", divisor, zero)
         divisor = mux(by_zero, number(1, width), divisor)

@@ -1,7 +1,9 @@
+import operator
 import re
+from itertools import product
 
 import pytest
-from amaranth import ClockDomain, Instance, Module, Signal, signed
+from amaranth import ClockDomain, Const, Instance, Module, Signal, signed
 from amaranth.hdl import Print
 from amaranth.lib import crc, fifo
 from amaranth.lib.wiring import Component, In, Out
@@ -86,6 +88,36 @@ def test_random_designs_in_icarus_and_ghdl(seed, tool, tmp_path):
         assert (status, "PASS" in said) == (0, True), said
     # Random logic does feed vectors to themselves, and make comparisons that never change.
     lint(tool, tmp_path, ["chance.v"], "chance", "UNOPTFLAT", "CMPCONST", "UNSIGNED")
+
+
+def test_operators_on_constants_in_icarus_and_ghdl(tool, tmp_path):
+    """Logic that reads no net is written as the number that it comes to."""
+    constants = Const(6), Const(0), Const(2), Const(-7), Const(-2)
+    results = [
+        operate(a, b)
+        for operate in (operator.floordiv, operator.mod, operator.lshift, operator.rshift)
+        for a, b in product(constants, repeat=2)
+        if b.value >= 0 or operate in (operator.floordiv, operator.mod)
+    ]
+
+    class Constants(Component):
+        def __init__(self):
+            super().__init__({"a": In(1), **{f"y{n}": Out(6) for n in range(len(results))}})
+
+        def elaborate(self, platform):
+            m = Module()
+            for n, result in enumerate(results):
+                y = getattr(self, f"y{n}")
+                m.d.comb += [y.eq(0), y[:5].eq(result)]
+                with m.If(result.bool()):
+                    m.d.comb += y[5].eq(1)
+            return m
+
+    design = read(Constants())
+    for language, simulate in SIMULATORS.items():
+        files = write(design, "constants", language, tmp_path, bench=True)
+        status, said = simulate(tool, tmp_path, files, "constants")
+        assert (status, "PASS" in said) == (0, True), said
 
 
 @slow
