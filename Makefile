@@ -16,11 +16,12 @@ test: .venv/all.done
 test-slow: .venv/all.done
 	$(BIN)/python -m pytest -q -n auto -m slow
 
-lint: .venv/all.done
+lint: .venv/all.done node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pyright
+	npm run --silent lint
 
 bench: .venv/all.done
 	$(BIN)/python benchmarks/speed.py
@@ -30,7 +31,7 @@ bench: .venv/all.done
 	$(BIN)/python benchmarks/bench_page.py
 
 clean:
-	rm -rf .venv .tools build dist *.egg-info
+	rm -rf .venv .tools node_modules build dist *.egg-info
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Tribit needs Python 3.11 or later: try make PYTHON=python3.12')"
@@ -43,3 +44,6 @@ clean:
 .venv/all.done: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --editable ".[$(EXTRAS)]"
 	@touch $@ .venv/base.done
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
