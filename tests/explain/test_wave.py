@@ -39,11 +39,11 @@ def test_figures(game, tmp_path):
         assert (tmp_path / name).read_bytes().startswith(start)
 
 
-def assert_shows_a_byte(file, baud):
+def assert_shows_byte(file, baud, label):
     outcome = tribit(
         "wave", file, "-s", "tx,bits_left", "--baud", baud, "--radix", "dec", "--end", "1.9us"
     )
-    assert re.search(r"\[ *(0x\w\w|\S|space) *\]", outcome.out), outcome
+    assert re.findall(r"\[ *(\S+?) *\]", outcome.out)[:1] == [label], outcome
     assert re.search(r"\|9=*\|8", outcome.out)
 
 
@@ -53,13 +53,14 @@ def test_amaranths_vcd(tmp_path):
     simulator.add_clock(1e-8)
 
     async def bench(ctx):
+        ctx.set(block.data.payload, ord("A"))
         ctx.set(block.data.valid, 1)
         await ctx.tick().repeat(200)
 
     simulator.add_testbench(bench)
     with simulator.write_vcd(str(tmp_path / "a.vcd")):
         simulator.run()
-    assert_shows_a_byte(tmp_path / "a.vcd", 12_500_000)
+    assert_shows_byte(tmp_path / "a.vcd", 12_500_000, "A")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_other_simulators_vcds(writer, tool, tmp_path):
         else:
             run(tmp_path, tool("verilator"), "--binary", "--trace", "-Wno-fatal", *files)
             run(tmp_path, tmp_path / "obj_dir" / "Vserial_tx_tb")
-    assert_shows_a_byte(tmp_path / "a.vcd", 12_500_000)
+    assert_shows_byte(tmp_path / "a.vcd", 12_500_000, "0x05")  # the bench sends key 5
 
 
 @pytest.mark.parametrize(

@@ -43,27 +43,34 @@ def test_the_compiled_board_follows_the_rules(game, five):
     assert seen > 20
 
 
-@slow
-def test_forced_wins_are_found_and_carried_out(outside_data, five):
+def forced_wins(outside_data, kind):
+    """The positions whose names start so: vcf wins by fours, and vct by threes too."""
+    positions = {}
     for line in outside_data("renju/quintet_vcf_vct.jsonl").read_text().splitlines():
         case = json.loads(line)
-        seat = "X" if case["attacker"] == "Black" else "O"
-        position = parse_position(
-            "".join(case["rows"]).replace("B", "X").replace("W", "O"), "renju", seat
-        )
+        if case["name"].startswith(kind):
+            cells = "".join(case["rows"]).replace("B", "X").replace("W", "O")
+            attacker = "X" if case["attacker"] == "Black" else "O"
+            positions[case["name"]] = parse_position(cells, "renju", attacker)
+    return positions
+
+
+@slow
+@pytest.mark.parametrize(("kind", "count"), [("vcf", 5), ("vct", 6)])
+def test_forced_wins_are_found_and_carried_out(kind, count, outside_data, five):
+    positions = forced_wins(outside_data, kind)
+    assert len(positions) == count
+    for name, position in positions.items():
+        seat = position.to_move
         attacker, defender = (make_player("master", "renju", seed) for seed in (0, 1))
-        if attacker.choose(position, 1).note == "a forced win":
-            while not position.over:
-                position = position.play(
-                    (
-                        attacker.choose(position, 1)
-                        if position.to_move == seat
-                        else defender.choose(position, 0.05)
-                    ).move
-                )
-            assert position.result == seat, case["name"]
-        else:
-            assert not case["name"].startswith("vcf"), case["name"]
+        assert attacker.choose(position, 20).note == "a forced win", name
+        while not position.over:
+            if position.to_move == seat:
+                choice = attacker.choose(position, 20)
+            else:
+                choice = defender.choose(position, 0.05)
+            position = position.play(choice.move)
+        assert position.result == seat, name
 
 
 @slow

@@ -66,13 +66,11 @@ def test_minimax_to_the_end_agrees_with_perfect(game):
     rng, perfect = random.Random(0), make_player("perfect", game)
     for _ in range(10):
         position = Position.start(game)
-        while len(position.marked()) < 4 and not position.over:
-            position = position.play(rng.choice(position.legal_moves()))
-        if not position.over:
-            assert (
-                make_player("minimax:5", game, 0).choose(position).move
-                in perfect.choose(position).among
-            )
+        for _ in range(4):
+            going_on = [move for move in position.legal_moves() if not position.play(move).over]
+            position = position.play(rng.choice(going_on))
+        move = make_player("minimax:5", game, 0).choose(position).move
+        assert move in perfect.choose(position).among
 
 
 def test_both_of_perfects_searches_agree():

@@ -164,7 +164,7 @@ def test_what_jit_does_not_do_is_refused_by_name(add, name):
 def test_a_loop_and_a_conflict_are_named(backend):
     m, a, b = Module(), Signal(2, name="a"), Signal(2, name="b")
     m.d.comb += [a.eq(~b), b.eq(Cat(a[1], a[0]))]
-    with pytest.raises(DesignError, match=r"loop through (a, b|b, a)"):
+    with pytest.raises(DesignError, match=r"loop through a, b$"):
         Simulation(m, backend=backend)
 
     m, inner = Module(), Module()
