@@ -37,15 +37,15 @@ class Fault:
 
     def plant(self, device: SimulatedDevice) -> None:
         """Holds the bit at its level, until ``remove``."""
-        path, bit = self._path_and_bit()
+        path, bit = self.path_and_bit()
         device.simulation.force(path, self.level << bit, bits=1 << bit)
 
     def remove(self, device: SimulatedDevice) -> None:
         """Gives the wire back to its driver."""
-        path, _ = self._path_and_bit()
+        path, _ = self.path_and_bit()
         device.simulation.release(path)
 
-    def _path_and_bit(self) -> tuple[str, int]:
+    def path_and_bit(self) -> tuple[str, int]:
         path, _, bit = self.wire.rstrip("]").partition("[")
         return path, int(bit or 0)
 

@@ -15,7 +15,7 @@ from ...labs.fault_hunt import Fault
 from ...netlist.from_amaranth import Design
 from ...sim import Keys, Simulation
 from ...sim.core.timeline import Holds, Timeline, value_at
-from ...sim.device.simulated import BOUNCE, HOLD
+from ...sim.device.simulated import BOUNCE, HOLD, SYNCHRONISER_CYCLES
 from ...sim.device.waveform import recorded_wires
 from .cursor import Cursor
 from .history import history
@@ -106,8 +106,7 @@ class CircuitBench:
         self._sent: _Sent | None = None
 
     def _plant(self, fault: Fault) -> None:
-        path, _, bit = fault.wire.rstrip("]").partition("[")
-        self._planted = {(path, int(bit or 0)): fault.level}
+        self._planted = {fault.path_and_bit(): fault.level}
         self.hold("", 0, None)
 
     # Time
@@ -225,7 +224,7 @@ class CircuitBench:
         now = self._act_now()
         simulation = self._simulation
         debounce_ns = simulation.time_of(self.timing.debounce_cycles)
-        settling_ns = simulation.time_of(self.timing.debounce_cycles + 4)
+        settling_ns = simulation.time_of(self.timing.debounce_cycles + SYNCHRONISER_CYCLES)
         action: Any = self.timeline.plan(now, pin)  # it stands in for the simulation
         keys = Keys(action, pin, bounce_ns=self._bounce * debounce_ns, seed=None)
         released_ns = keys.press(key, hold_ns=HOLD * settling_ns)
