@@ -67,9 +67,8 @@ def write_vcd(waveform: Waveform, scope: str, file: Path) -> None:
 def feedback(verdict: Verdict, folder: Path | None) -> Iterator[str]:
     """Yields the lines to show a student. Waveforms are saved in ``folder``, if there is one."""
     for finding in verdict.findings:
-        outcome = "PASS" if finding.passed else "FAIL"
         summary = "".join(c if c.isprintable() else " " for c in finding.summary)
-        yield f"{outcome} {finding.part}: {summary}"
+        yield f"{finding.status.upper()} {finding.part}: {summary}"
         for line in finding.details:
             yield f"  {line}"
         if not finding.waveform:

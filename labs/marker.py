@@ -10,7 +10,7 @@ import warnings
 from importlib import import_module
 from pathlib import Path
 
-from ..netlist.errors import DesignError
+from ..netlist.errors import DesignError, MissingToolError, UnsupportedError
 from ..netlist.readers import GateList, read_hdl
 from .course import LABS
 from .judges.wiring import Standalone
@@ -63,12 +63,16 @@ def mark(lab: Lab, student: str, files: list[Path]) -> Verdict:
             moves = _PythonAnswer(files, {"opponent": {}}).data_for("opponent")
             return Verdict([opponent.judge(json.loads(moves))])
         return Verdict(_mark_circuits(lab, lab.parts(student), files))
-    except DesignError as error:
+    except (DesignError, MissingToolError) as error:
         return Verdict([_refusal(lab.name, error)])
 
 
-def _refusal(name: str, error: DesignError) -> Finding:
-    return Finding(name, False, str(error)[:MAX_MESSAGE])
+def _refusal(name: str, error: DesignError | MissingToolError) -> Finding:
+    """An answer fails only for a fault of its own, and not for one of our tools."""
+    message = str(error)[:MAX_MESSAGE]
+    if isinstance(error, UnsupportedError | MissingToolError):
+        return Finding.review(name, message)
+    return Finding(name, False, message)
 
 
 def _mark_circuits(lab: Lab, parts: list[Part], files: list[Path]) -> list[Finding]:
@@ -87,7 +91,7 @@ def _mark_circuits(lab: Lab, parts: list[Part], files: list[Path]) -> list[Findi
             finding = _judge_part(part, answer)
             if finding.passed:
                 working = answer
-        except DesignError as error:
+        except (DesignError, MissingToolError) as error:
             finding = _refusal(part.name, error)
         findings.append(finding)
 

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 
 class Trace(NamedTuple):
@@ -14,6 +14,8 @@ class Trace(NamedTuple):
 
 Waveform = dict[str, Trace]
 """Traces by the names of their signals."""
+Status = Literal["pass", "fail", "review"]
+"""``review`` is for what the marker cannot judge. A person must, and it is never a zero."""
 
 
 @dataclass
@@ -26,6 +28,19 @@ class Finding:
     details: list[str] = field(default_factory=list)
     waveform: Waveform = field(default_factory=dict)
     """The run that went wrong, if there is one to show."""
+    needs_review: bool = False
+    """Whether it is not known to be wrong either. ``summary`` then says what stood in the way."""
+
+    @classmethod
+    def review(cls, part: str, reason: str) -> Self:
+        """The finding on a part that the marker cannot judge."""
+        return cls(part, False, reason, needs_review=True)
+
+    @property
+    def status(self) -> Status:
+        if self.needs_review:
+            return "review"
+        return "pass" if self.passed else "fail"
 
 
 @dataclass
@@ -38,6 +53,18 @@ class Verdict:
     def failure(cls, lab_name: str, reason: str) -> Self:
         """The verdict on an answer that fails as a whole, with no finding on any one part."""
         return cls([Finding(lab_name, False, reason)])
+
+    @classmethod
+    def review(cls, lab_name: str, reason: str) -> Self:
+        """The verdict on an answer that the marker cannot judge at all."""
+        return cls([Finding.review(lab_name, reason)])
+
+    @property
+    def status(self) -> Status:
+        """``review`` if any part is, since the mark is then not known."""
+        if any(finding.needs_review for finding in self.findings):
+            return "review"
+        return "pass" if self.passed else "fail"
 
     @property
     def passed(self) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ..checking import answer_files, student_in
+from ..hand_in import answer_files, student_in
 from ..task import Lab, student_id
 from ..verdict import Verdict
 from .roster import Student

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError
-from ..checking import Limits, answer_files, check, get_ready
+from ..checking import Limits, check, get_ready
 from ..course import LABS
 from ..feedback import feedback
+from ..hand_in import answer_files
 from ..task import Lab, student_id
 from ..verdict import Finding, Verdict
 

@@ -16,8 +16,9 @@ from pathlib import Path
 
 from ...engine.errors import InputError
 from ...explain.spreadsheet import csv_bytes
-from ..checking import Limits, check, get_ready, language_of
+from ..checking import Limits, check, get_ready
 from ..feedback import feedback
+from ..hand_in import language_of
 from ..task import Lab
 from ..verdict import Verdict
 from .entries import Entry, find_answer, pair_up

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 
 from ...engine.errors import InputError
 from ...netlist.readers.sources import MAX_BYTES, MAX_FILES
-from ..checking import language_of
+from ..hand_in import language_of
 
 MAX_MEMBERS = 50_000
 """The files in a download, or in one zip inside it."""

@@ -17,7 +17,7 @@ SCRIPT = "read_rtlil top.il; synth_ice40 -top top; tee -q -o cells.json stat -js
 
 def judge(answer: GateList) -> Finding:
     """Passes an answer within both budgets, and lists the cells that it takes."""
-    cells = _synthesise(answer)
+    cells = _synthesise(answer.with_synchronous_resets())  # either kind is free on an iCE40
     luts, flip_flops = count_cells(cells)
     fits = luts <= MAX_LUTS and flip_flops <= MAX_FLIP_FLOPS
     summary = f"{luts} LUTs of {MAX_LUTS}, and {flip_flops} flip-flops of {MAX_FLIP_FLOPS}"

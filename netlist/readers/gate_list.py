@@ -12,7 +12,7 @@ Nets are numbers, of which 0 and 1 are the constants. Each other has a driver:
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple, Self
 
@@ -71,6 +71,9 @@ class GateList:
     drivers: dict[int, list[Any]]
     names: dict[int, str]
     """The user's names for nets, for messages."""
+    asynchronous: dict[int, str] = field(default_factory=dict)
+    """For each flip-flop with an asynchronous reset, its ``FILE:LINE: NAME``, by the net that the
+    rest reads. That net is a ``mux`` of the reset, the reset value and a plain flip-flop."""
 
     def __post_init__(self) -> None:
         dependencies = self._dependencies()
@@ -86,6 +89,9 @@ class GateList:
                 "an if or a case that leaves a signal with no value"
             ) from None
         self.drivers = {net: self.drivers[net] for net in order if net > _LAST_CONSTANT_NET}
+        self.asynchronous = {
+            net: place for net, place in self.asynchronous.items() if net in self.drivers
+        }
 
     def _dependencies(self) -> dict[int, list[int]]:
         """For each net that the ports depend on, the nets that it needs within the same cycle.
@@ -190,6 +196,14 @@ class GateList:
                 values[net] = three_valued(op, list(map(values.get, operands)))
             yield list(map(values.get, outputs))
             values |= {net: values.get(flip_flop.data) for net, flip_flop in flip_flops.items()}
+
+    def with_synchronous_resets(self) -> "GateList":
+        """The same gates, but with each asynchronous reset acting only at the clock's edge."""
+        drivers = dict(self.drivers)
+        for net in self.asynchronous:
+            *_, flip_flop = drivers[net]
+            drivers[net] = ["buf", flip_flop]
+        return GateList(self.ports, drivers, self.names)
 
     def check_ports(self) -> None:
         """Raise :class:`DesignError` unless every input bit is free and every output bit driven."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import DesignError
+from ..errors import DesignError, UnsupportedError
 
 LANGUAGES = {".v": "verilog", ".sv": "verilog", ".vhd": "vhdl", ".vhdl": "vhdl"}
 MAX_FILES = 50
@@ -66,6 +66,10 @@ class Sources:
         if text == message:
             text = f"{self.title}: {message}"
         return DesignError(text)
+
+    def unsupported(self, message: str) -> UnsupportedError:
+        """As :meth:`error`, for what may well be right, but is beyond our tools."""
+        return UnsupportedError(str(self.error(message)))
 
     def _original_name(self, found: re.Match[str]) -> str:
         copy = found[0]

@@ -38,11 +38,12 @@ _GATES = {
     "$_MUX_": ("mux", "S", "B", "A"),
 }
 """For each of Yosys's gates, our operation and the pins that are its operands."""
+_ASYNCHRONOUS = re.compile(r"\$_DFF_P(?P<polarity>[PN])(?P<value>[01])_")
 _CONFLICT = re.compile(
     r"conflicting drivers for \S+?\.\\?(?P<wire>.*):|Drivers conflicting with a constant"
 )
-_FIRST_UNKNOWN_NET = 10_000_000
-"""Nets for x and z are numbered from here, well clear of Yosys's own numbers."""
+_FIRST_NEW_NET = 10_000_000
+"""Our own nets, such as those for x and z, are numbered from here, well clear of Yosys's own numbers."""
 
 
 def synthesise(
@@ -80,9 +81,10 @@ class _JsonReader:
         self._module = module
         self._names = _net_names(module)
         self._inits = _initial_values(module)
-        self._unknown_nets = count(_FIRST_UNKNOWN_NET)
+        self._new_nets = count(_FIRST_NEW_NET)
         self._clock: list[int] = []  # the nets of the input clk, if there is one
         self._drivers: dict[int, list[Any]] = {}
+        self._asynchronous: dict[int, str] = {}
 
     def gate_list(self) -> GateList:
         ports = {name: self._port(port) for name, port in self._module["ports"].items()}
@@ -98,14 +100,14 @@ class _JsonReader:
         if not operands.isdisjoint(self._clock):
             raise self._sources.error("clk must go to flip-flops only, and not through logic")
         try:
-            return GateList(ports, self._drivers, self._names)
+            return GateList(ports, self._drivers, self._names, self._asynchronous)
         except ValueError as error:
             raise self._sources.error(str(error)) from None
 
     def _net(self, bit: int | str) -> int:
         """Each x or z is an unknown of its own."""
         if bit in ("x", "z"):
-            return next(self._unknown_nets)
+            return next(self._new_nets)
         return int(bit)
 
     def _port(self, port: dict[str, Any]) -> Port:
@@ -120,8 +122,23 @@ class _JsonReader:
             self._drivers[pins["Y"]] = [op, *(pins[pin] for pin in operand_pins)]
         elif kind == "$_DFF_P_" and [pins["C"]] == self._clock:
             self._drivers[pins["Q"]] = ["dff", pins["D"], self._inits.get(pins["Q"])]
+        elif _ASYNCHRONOUS.fullmatch(kind) and [pins["C"]] == self._clock:
+            self._add_asynchronous(cell, pins)
         elif kind != "$scopeinfo":  # which only records a module that was flattened
             raise self._refusal(cell, pins)
+
+    def _add_asynchronous(self, cell: dict[str, Any], pins: dict[str, int]) -> None:
+        """The reset value takes the place of both what the flip-flop stores and what it gives."""
+        kind = _ASYNCHRONOUS.fullmatch(cell["type"])
+        assert kind
+        reset, data, stored = (next(self._new_nets) for _ in range(3))
+        value = int(kind["value"])
+        self._drivers[reset] = ["buf" if kind["polarity"] == "P" else "not", pins["R"]]
+        self._drivers[data] = ["mux", reset, value, pins["D"]]
+        self._drivers[stored] = ["dff", data, self._inits.get(pins["Q"])]
+        self._drivers[pins["Q"]] = ["mux", reset, value, stored]
+        signal = self._names.get(pins["Q"], "a signal")
+        self._asynchronous[pins["Q"]] = str(self._sources.error(_placed(cell, signal)))
 
     def _refusal(self, cell: dict[str, Any], pins: dict[str, int]) -> DesignError:
         kind = cell["type"]
@@ -138,9 +155,12 @@ class _JsonReader:
         else:
             message = f"{kind} cannot be made of gates and flip-flops"
 
-        if place := re.search(r"source\d+\.\w+:\d+", cell["attributes"].get("src", "")):
-            message = f"{place[0]}: {message}"
-        return self._sources.error(message)
+        return self._sources.error(_placed(cell, message))
+
+
+def _placed(cell: dict[str, Any], message: str) -> str:
+    place = re.search(r"source\d+\.\w+:\d+", cell["attributes"].get("src", ""))
+    return f"{place[0]}: {message}" if place else message
 
 
 def _net_names(module: dict[str, Any]) -> dict[int, str]:

@@ -25,7 +25,7 @@ def check(
     as_json: opt.Json = False,
 ) -> None:
     """Mark an answer. The exit status is 0 only if it is right."""
-    from ....labs import checking
+    from ....labs import checking, hand_in
     from ....labs.course import find_lab
     from ....labs.feedback import feedback
     from ....labs.task import student_id
@@ -34,8 +34,8 @@ def check(
     found = []
     for place in places:
         found += sorted(place.iterdir()) if place.is_dir() else [place]
-    files = checking.answer_files(chosen, found)
-    variant = checking.student_in(files) if student is None else student_id(student)
+    files = hand_in.answer_files(chosen, found)
+    variant = hand_in.student_in(files) if student is None else student_id(student)
     with working(lambda: f"Checking {', '.join(file.name for file in files)}"):
         checking.get_ready(chosen, files)
         verdict = checking.check(chosen, variant, files, checking.Limits(seconds, memory))
@@ -45,6 +45,7 @@ def check(
             {
                 "part": each.part,
                 "passed": each.passed,
+                "status": each.status,
                 "summary": each.summary,
                 "details": each.details,
             }
@@ -54,6 +55,7 @@ def check(
             "lab": chosen.name,
             "student": variant or None,
             "passed": verdict.passed,
+            "status": verdict.status,
             "parts": parts,
         }
         print(json.dumps(answer))
