@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import warnings
 from typing import Annotated, NoReturn
@@ -37,6 +38,8 @@ def _root(
 
 
 def main() -> NoReturn:
+    # As with Ctrl-C, files are then closed and the processes that a command started are ended.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

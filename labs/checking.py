@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,6 @@ from threading import Event
 import psutil
 
 from ..netlist import yowasp
-from ..netlist.readers.vhdl import require_ghdl
 from .hand_in import language_of
 from .task import Lab
 from .verdict import Verdict
@@ -40,26 +39,28 @@ class _NoVerdictError(Exception):
 
 
 def get_ready(lab: Lab, files: Iterable[Path]) -> None:
-    """Makes sure that the tools for these files are installed, and have been started once.
+    """Starts Yosys once if these files need it, since its first start is no fault of an answer.
 
-    A missing tool is no fault of an answer, nor is the time of Yosys's first start.
+    If it is missing, each check says so.
     """
     languages = {language_of(file) for file in files}
-    if "vhdl" in languages:
-        require_ghdl()
-    if lab.name == "board" or languages & {"verilog", "vhdl"}:
+    needs_yosys = lab.name == "board" or languages & {"verilog", "vhdl"}
+    if needs_yosys and yowasp.is_installed("yosys"):
         with TemporaryDirectory(prefix="tribit-") as folder:
             yowasp.run("yosys", ["-V"], Path(folder))
 
 
 def check(lab: Lab, student: str, files: list[Path], limits: Limits) -> Verdict:
-    """Marks an answer, which fails if it goes over the limits.
+    """Marks an answer, which goes to review if it is over the limits or the marker breaks down.
 
     The marker and every descendant of it that was seen are killed before this returns. Once
     ``limits.stop`` is set, it raises KeyboardInterrupt.
     """
-    with TemporaryDirectory(prefix="tribit-", ignore_cleanup_errors=True) as folder:
-        marker = _start_marker(lab, student, files, folder)
+    with (
+        TemporaryDirectory(prefix="tribit-", ignore_cleanup_errors=True) as folder,
+        _lifeline() as lifeline,
+    ):
+        marker = _start_marker(lab, student, files, folder, lifeline)
         processes = _ProcessTree(marker)
         try:
             verdict = _wait_for_verdict(marker, processes, limits)
@@ -69,19 +70,38 @@ def check(lab: Lab, student: str, files: list[Path], limits: Limits) -> Verdict:
             processes.kill()
             marker.communicate()
     for finding in verdict.findings:
-        for file in files:
-            finding.summary = finding.summary.replace(str(file.resolve()), file.name)
+        finding.summary = _with_short_names(finding.summary, files)
+        finding.details = [_with_short_names(line, files) for line in finding.details]
     return verdict
 
 
-def _start_marker(lab: Lab, student: str, files: list[Path], folder: str) -> psutil.Popen:
+def _with_short_names(text: str, files: list[Path]) -> str:
+    for folder in sorted({str(file.resolve().parent) for file in files}, key=len, reverse=True):
+        text = text.replace(folder + os.sep, "")
+    return text
+
+
+@contextmanager
+def _lifeline() -> Iterator[int]:
+    """A pipe's end that gives no data, and reaches its end of file if this process dies."""
+    reading, writing = os.pipe()
+    try:
+        yield reading
+    finally:
+        os.close(reading)
+        os.close(writing)
+
+
+def _start_marker(
+    lab: Lab, student: str, files: list[Path], folder: str, lifeline: int
+) -> psutil.Popen:
     command = [sys.executable, "-P", "-m", f"{__package__}.marker", lab.name, student]
     paths = [file.resolve() for file in files]
     return psutil.Popen(
         [*command, *paths],
         cwd=folder,
         env=os.environ | {"TMPDIR": folder, "TEMP": folder, "OPENBLAS_NUM_THREADS": "1"},
-        stdin=subprocess.DEVNULL,
+        stdin=lifeline,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     )
@@ -121,7 +141,8 @@ def _wait_for_verdict(marker: psutil.Popen, processes: _ProcessTree, limits: Lim
             _enforce(limits, processes, deadline)
             continue
         if marker.returncode == 0:
-            return Verdict.from_json(output)
+            with suppress(ValueError, TypeError):
+                return Verdict.from_json(output)
         last_line = errors.decode("utf-8", "replace").strip().split("\n")[-1]
         raise _NoVerdictError(
             f"the check broke down on it (status {marker.returncode}) {last_line:.300}"

@@ -7,6 +7,7 @@ draws gives every student another task.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from random import Random
 
 from amaranth.lib.wiring import Component
@@ -94,11 +95,12 @@ def triggers(chance: Random | None) -> list[Part]:
     bi = "Two RS triggers: `set_x` sets `x`, `set_o` sets `o`, and `clear` clears both, and wins."
     tri = f"{columns} bi-triggers, one for each bit of the vectors, which share `clear`."
     row = TriBiTrigger(columns)
-    return [
+    parts = [
         _with_polarity(chance, "rs_trigger", RSTrigger(), rs, hints.trigger),
         _with_polarity(chance, "bi_trigger", BiTrigger(), bi, hints.trigger),
         _with_polarity(chance, "tri_bi_trigger", row, tri, hints.trigger, columns=columns),
     ]
+    return [replace(part, synchronous_reset=True) for part in parts]
 
 
 def active_row(chance: Random | None) -> list[Part]:

@@ -1,17 +1,28 @@
 """The process that marks one answer. It turns the answer into data, and then judges the data.
 
 python -m tribit.labs.marker LAB STUDENT FILE... > VERDICT
+
+It ends, with all that it has started, as soon as its standard input is closed. So nothing is left
+running when the process that holds the other end is killed.
 """
 
 import json
+import os
 import subprocess
 import sys
 import warnings
+from contextlib import suppress
+from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import psutil
 
 from ..netlist.errors import DesignError, MissingToolError, UnsupportedError
 from ..netlist.readers import GateList, read_hdl
+from .amaranth_answer import Wanted
 from .course import LABS
 from .judges.wiring import Standalone
 from .task import Lab, Part
@@ -24,10 +35,10 @@ MAX_MESSAGE = 600
 class _PythonAnswer:
     """Runs an answer in the runner's process, and holds the data that came back.
 
-    ``parts`` has the parameters of each part that is wanted, by the part's name.
+    ``parts`` says what is wanted of each part, by the part's name.
     """
 
-    def __init__(self, files: list[Path], parts: dict[str, dict[str, int]]) -> None:
+    def __init__(self, files: list[Path], parts: dict[str, dict[str, Any]]) -> None:
         job = {"files": [str(file) for file in files], "parts": parts}
         self._runner = subprocess.run(
             [sys.executable, "-B", "-P", "-m", f"{__package__}.runner"],
@@ -36,17 +47,34 @@ class _PythonAnswer:
             stderr=subprocess.DEVNULL,
         )
 
-    def data_for(self, part_name: str) -> bytes:
-        """The JSON that came of one part. Raises DesignError if the answer gave none."""
-        try:
-            kind, text = json.loads(self._runner.stdout)[part_name]
-        except (ValueError, KeyError, TypeError):
-            raise DesignError(
-                f"it crashed, or ended Python itself (status {self._runner.returncode})"
-            ) from None
-        if kind != "data":
-            raise DesignError(str(text))
-        return str(text).encode()
+    def result_for(self, part_name: str) -> tuple[bytes, dict[str, str]]:
+        """The JSON that came of one part, and where its outputs are assigned.
+
+        Raises DesignError if the answer gave none.
+        """
+        result = None
+        with suppress(ValueError, KeyError, TypeError):
+            result = json.loads(self._runner.stdout)[part_name]
+        match result:
+            case {"data": str(data), "places": dict(places)}:
+                return data.encode(), places
+            case {"fail": str(message)}:
+                raise DesignError(message)
+            case {"review": str(message)}:
+                raise UnsupportedError(message)
+        raise UnsupportedError(
+            f"it crashed, or ended Python itself (status {self._runner.returncode})"
+        )
+
+    def gates(self, part: Part) -> GateList:
+        data, places = self.result_for(part.name)
+        gates = GateList.from_json(data)
+        gates.places = places
+        if gates.flip_flops and not part.clocked:
+            gates.suspicions.append(
+                "each m.d.sync: it makes a flip-flop, where m.d.comb makes none"
+            )
+        return gates
 
 
 def mark(lab: Lab, student: str, files: list[Path]) -> Verdict:
@@ -60,7 +88,7 @@ def mark(lab: Lab, student: str, files: list[Path]) -> Verdict:
         if lab.name == "opponent":
             from .judges import opponent
 
-            moves = _PythonAnswer(files, {"opponent": {}}).data_for("opponent")
+            moves, _ = _PythonAnswer(files, {"opponent": {}}).result_for("opponent")
             return Verdict([opponent.judge(json.loads(moves))])
         return Verdict(_mark_circuits(lab, lab.parts(student), files))
     except (DesignError, MissingToolError) as error:
@@ -78,14 +106,14 @@ def _refusal(name: str, error: DesignError | MissingToolError) -> Finding:
 def _mark_circuits(lab: Lab, parts: list[Part], files: list[Path]) -> list[Finding]:
     python = None
     if files[0].suffix.lower() == ".py":
-        python = _PythonAnswer(files, {part.name: part.parameters for part in parts})
+        python = _PythonAnswer(files, {part.name: asdict(_wanted(part)) for part in parts})
 
     findings = []
     working = None  # the gates of a part that passed
     for part in parts:
         try:
             if python:
-                answer = GateList.from_json(python.data_for(part.name))
+                answer = python.gates(part)
             else:
                 answer = read_hdl(files, [part.name, f"{part.name}_1"], part.parameters)
             finding = _judge_part(part, answer)
@@ -96,12 +124,24 @@ def _mark_circuits(lab: Lab, parts: list[Part], files: list[Path]) -> list[Findi
         findings.append(finding)
 
     if lab.name == "board":
-        findings.append(_judge_area(working))
+        findings.append(_judge_area(working, findings[-1]))
     return findings
+
+
+def _wanted(part: Part) -> Wanted:
+    directions = dict.fromkeys(part.ports("in"), "in") | dict.fromkeys(part.ports("out"), "out")
+    if part.clocked:
+        directions["rst"] = "in"
+    return Wanted(part.parameters, directions, part.synchronous_reset)
 
 
 def _judge_part(part: Part, answer: GateList) -> Finding:
     _check_ports(part, answer)
+    if part.synchronous_reset and answer.asynchronous:
+        raise DesignError(
+            f"{min(answer.asynchronous.values())} has an asynchronous reset, and the sheet asks "
+            "for a synchronous one: test rst at the clock's edge only"
+        )
     finding = import_module(f"{__package__}.judges.{part.judge}").judge(part, answer)
     finding.details.append(
         f"Size: {Standalone(answer).size}; the reference has {Standalone(part.gates).size}."
@@ -109,12 +149,17 @@ def _judge_part(part: Part, answer: GateList) -> Finding:
     return finding
 
 
-def _judge_area(working: GateList | None) -> Finding:
+def _judge_area(working: GateList | None, on_function: Finding) -> Finding:
     from .judges import area
 
+    if on_function.needs_review:
+        return Finding.review("area", "it is not known to work")
     if working is None:
         return Finding("area", False, "it must work first")
-    return area.judge(working)
+    try:
+        return area.judge(working)
+    except (DesignError, MissingToolError) as error:
+        return Finding.review("area", str(error))
 
 
 def _check_ports(part: Part, answer: GateList) -> None:
@@ -144,7 +189,16 @@ def _describe_ports(gates: GateList) -> dict[str, str]:
     }
 
 
+def _end_with_standard_input() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.kill()
+    os._exit(1)
+
+
 def main() -> None:
+    Thread(target=_end_with_standard_input, daemon=True).start()
     warnings.simplefilter("ignore")
     lab_name, student, *paths = sys.argv[1:]
     verdict = mark(LABS[lab_name], student, [Path(path) for path in paths])

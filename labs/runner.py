@@ -2,48 +2,44 @@
 
 python -m tribit.labs.runner < JOB > RESULT
 
-The job is ``{"files": [PATH, ...], "parts": {NAME: PARAMETERS, ...}}``. The result has, by each
-part's name, either ``["data", JSON]`` or ``["error", MESSAGE]``.
+The job is ``{"files": [PATH, ...], "parts": {NAME: WANTED, ...}}``. The result has, by each part's
+name, ``{"data": JSON, "places": {...}}``, ``{"fail": MESSAGE}`` or ``{"review": MESSAGE}``.
 """
 
-import inspect
-import io
 import json
 import os
 import random
 import sys
 import warnings
-from contextlib import redirect_stdout
 from operator import index
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TextIO
 
-from amaranth.lib.wiring import Component
-
 from ..engine import Position, users_code
-from ..netlist.errors import DesignError
-from ..netlist.from_amaranth import read
-from ..netlist.readers import GateList
+from ..netlist.errors import DesignError, UnsupportedError
+from .amaranth_answer import Wanted, gates_of
 from .judges.opponent import positions
 
+_NO_FAULT_OF_THE_DESIGN = UnsupportedError, ModuleNotFoundError, SystemExit, OSError, MemoryError
 
-class _Guard(io.TextIOBase):
-    """Catches an answer that prints a verdict of its own, or imports Tribit.
 
-    It stands in for standard output, and is the first finder in ``sys.meta_path``.
-    """
+class _Guard:
+    """The first finder in ``sys.meta_path``. It catches an answer that imports Tribit."""
 
-    offence = ""
-
-    def write(self, text: str) -> int:
-        if "PASS" in text:
-            self.offence = "it prints PASS, which is for the checker to say"
-        return len(text)
+    def __init__(self) -> None:
+        self.imported = ""
 
     def find_spec(self, name: str, *_: object) -> None:
-        if _is_our_module(name):
-            self.offence = "it imports tribit: an answer must be your own work"
-            raise ImportError(self.offence)
+        if name.startswith("tribit."):
+            self.imported = self.imported or name
+            raise ImportError(name)
+
+    def refusal(self) -> dict[str, str]:
+        if self.imported == "tribit.sim":
+            advice = 'import it under if __name__ == "__main__", with the testbench'
+            return {"review": f"it imports tribit.sim, which an answer may not: {advice}"}
+        return {"fail": "it imports tribit: an answer must be your own work"}
 
 
 def _is_our_module(name: str) -> bool:
@@ -62,45 +58,20 @@ def _take_standard_output() -> TextIO:
     """A private stream to standard output. What anyone else writes there is thrown away."""
     private = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.stdout = os.fdopen(1, "w", encoding="utf-8", errors="replace", closefd=False)
     return private
 
 
-def _load(files: list[Path]) -> dict[str, Any]:
-    """Everything that the files define, by its name in lower case without underscores."""
-    found = {}
-    for number, file in enumerate(files):
-        module = users_code.run_file(file, f"answer_{number}")
-        found |= {name.lower().replace("_", ""): value for name, value in vars(module).items()}
-    return found
+def _load(files: list[Path]) -> list[ModuleType]:
+    return [users_code.run_file(file, f"answer_{number}") for number, file in enumerate(files)]
 
 
-def _is_component_class(value: object) -> bool:
-    return isinstance(value, type) and value is not Component and Component in value.__mro__
-
-
-def _find_component(defined: dict[str, Any], name: str, is_only_part: bool) -> Any:
-    """The class named after the part. For a lab of one part, a lone class may have any name."""
-    classes = {value for value in defined.values() if _is_component_class(value)}
-    found = defined.get(name.replace("_", ""))
-    if not found and is_only_part and len(classes) == 1:
-        (found,) = classes
-    if found not in classes:
-        raise DesignError(f"there is no Component called {name.title().replace('_', '')}")
-    return found
-
-
-def _gates_as_json(component_class: Any, parameters: dict[str, int]) -> str:
-    accepted = inspect.signature(component_class.__init__).parameters
-    arguments = {name: value for name, value in parameters.items() if name in accepted}
-    return GateList.of(read(component_class(**arguments))).to_json()
-
-
-def _moves_as_json(defined: dict[str, Any], asked: list[Position]) -> str:
+def _moves_as_json(modules: list[ModuleType], asked: list[Position]) -> str:
     """The answer's move in each position. One that is not an integer is given as its ``repr``."""
-    if "choose" not in defined:
+    choose = next((module.choose for module in modules if hasattr(module, "choose")), None)
+    if choose is None:
         raise DesignError("there is no function choose(position)")
     random.seed(0)
-    choose = defined["choose"]
     moves = {position.cells: choose(position) for position in asked}
     return json.dumps({cells: _plain_move(move) for cells, move in moves.items()})
 
@@ -130,20 +101,22 @@ def main() -> None:
     _forbid_our_modules(guard)
 
     results = {}
-    defined = {}
-    for name, parameters in parts.items():
+    modules = []
+    for name, wanted in parts.items():
         try:
-            with users_code.neighbours_importable(files), redirect_stdout(guard):  # pyright: ignore[reportArgumentType]
-                if not defined:
-                    defined = _load(files)
+            with users_code.neighbours_importable(files):
+                modules = modules or _load(files)
                 if name == "opponent":
-                    data = _moves_as_json(defined, asked)
+                    results[name] = {"data": _moves_as_json(modules, asked), "places": {}}
                 else:
-                    component_class = _find_component(defined, name, len(parts) == 1)
-                    data = _gates_as_json(component_class, parameters)
-            results[name] = ["error", guard.offence] if guard.offence else ["data", data]
+                    gates, places = gates_of(modules, name, Wanted(**wanted), len(parts) == 1)
+                    results[name] = {"data": gates.to_json(), "places": places}
+        except _NO_FAULT_OF_THE_DESIGN as error:
+            results[name] = {"review": _explain(error, files)}
         except BaseException as error:
-            results[name] = ["error", _explain(error, files)]
+            results[name] = {"fail": _explain(error, files)}
+        if guard.imported:
+            results[name] = guard.refusal()
     with output:
         json.dump(results, output)
     os._exit(0)  # whatever threads the answer has left running

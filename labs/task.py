@@ -36,6 +36,8 @@ class Part:
     """The inputs that are active low. Hints see them the right way up."""
     msb_first: bool = False
     """Whether a serial frame carries the most significant bit first."""
+    synchronous_reset: bool = False
+    """Whether the sheet asks for one. If it does not, an asynchronous reset passes too."""
 
     @cached_property
     def gates(self) -> GateList:

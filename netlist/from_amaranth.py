@@ -118,6 +118,35 @@ def ports_of(component: Any) -> dict[str, Port]:
     return ports
 
 
+def where_assigned(design: Design) -> dict[str, str]:
+    """``FILE:LINE`` of the first assignment to each of the top block's outputs that has one."""
+    first: dict[int, str] = {}
+    for assignment in _assignments(design._fragment):
+        file, line = assignment.src_loc
+        for signal in assignment._lhs_signals():
+            first.setdefault(id(signal), f"{file}:{line}")
+    places = {}
+    for name in design.top.ports:
+        if place := first.get(id(design.signals[design.top.wires[name]])):
+            places[name] = place
+    return places
+
+
+def _assignments(fragment: Any) -> Iterator[Any]:
+    def within(statements: Any) -> Iterator[Any]:
+        for statement in statements:
+            if isinstance(statement, _ast.Assign):
+                yield statement
+            elif isinstance(statement, _ast.Switch):
+                for _, body, _ in statement.cases:
+                    yield from within(body)
+
+    for statements in fragment.statements.values():
+        yield from within(statements)
+    for subfragment, *_ in fragment.subfragments:
+        yield from _assignments(subfragment)
+
+
 def discard(elaboratable: Any) -> None:
     """Stop Amaranth from warning that this object was made and never used."""
     elaboratable._MustUse__used = True

@@ -1,6 +1,5 @@
 """``tribit emulate``"""
 
-import signal
 from contextlib import closing, suppress
 from typing import Annotated
 
@@ -34,7 +33,6 @@ def emulate(
 
     geometry = Geometry.parse(game)
     recording = Recording(vcd, signals=signals, wires=wires)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
         closing(open_port(listen)) as port,

@@ -14,6 +14,7 @@ from ...netlist.graph import Node, cone
 from ...netlist.readers import GateList
 from ..task import Part
 from ..verdict import Finding, Trace, Waveform
+from .causes import causes, unknown_origins
 from .wiring import Wired, all_bits
 
 MAX_SECONDS = 30
@@ -29,11 +30,11 @@ def judge(part: Part, answer: GateList) -> Finding:
     try:
         counterexample = prove(Question(miter.differs, miter.flip_flops), MAX_SECONDS)
     except Undecided:
-        summary = f"no proof in {MAX_SECONDS} s: it holds far more state than it needs"
-        return Finding(part.name, False, summary)
+        reason = f"no proof in {MAX_SECONDS} s: it holds far more state than it needs"
+        return Finding.review(part.name, reason)
     if counterexample is None:
         return Finding(part.name, True, "proved equal to the specification")
-    return _explain(part, miter, counterexample)
+    return _explain(part, answer, miter, counterexample)
 
 
 class _Miter:
@@ -91,13 +92,8 @@ class _Miter:
             state = {register: values[node] for register, node in self.flip_flops.items()}
         return waveform
 
-    def with_unknowns_flipped(self, run: Inputs) -> Inputs:
-        """The same run, with every unknown value of the answer taken the other way."""
-        unknowns = self.answer.unknowns
-        return [inputs | {node: 1 - inputs.get(node, 0) for node in unknowns} for inputs in run]
 
-
-def _explain(part: Part, miter: _Miter, counterexample: Inputs) -> Finding:
+def _explain(part: Part, answer: GateList, miter: _Miter, counterexample: Inputs) -> Finding:
     waveform = miter.replay(counterexample)
     last = _last_cycle(waveform)
     given = {name: last[name] ^ part.inversion_mask(name) for name in part.ports("in")}
@@ -105,9 +101,9 @@ def _explain(part: Part, miter: _Miter, counterexample: Inputs) -> Finding:
     actual = {name: last[name] for name in miter.reference.outputs}
     wrong = [name for name in expected if expected[name] != actual[name]]
 
-    flipped = _last_cycle(miter.replay(miter.with_unknowns_flipped(counterexample)))
+    unknowns = unknown_origins(answer, waveform, wrong)
     hint = None
-    if any(flipped[name] != actual[name] for name in wrong):
+    if unknowns:
         hint = (
             "The output is unknown here: an x, a wire with no driver, or a flip-flop with no reset."
         )
@@ -118,6 +114,7 @@ def _explain(part: Part, miter: _Miter, counterexample: Inputs) -> Finding:
 
     cycles = len(counterexample)
     details = _table(waveform, cycles, list(miter.inputs), wrong)
+    details += causes(answer, unknowns, wrong)
     if hint:
         details.append(f"Hint: {hint}")
     where = f"in cycle {cycles - 1} of this run" if cycles > 1 else "for this input"

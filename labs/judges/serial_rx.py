@@ -122,6 +122,8 @@ def _reports(seen: History) -> list[_Report]:
 
 
 class _ReceiverBench(Testbench):
+    may_be_unknown = ("data",)
+
     def __init__(self, part: Part) -> None:
         self._trials = _trials(part.parameters["divisor"])
         self._lines = [_line(trial, part) for trial in self._trials]

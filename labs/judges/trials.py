@@ -14,7 +14,8 @@ import numpy as np
 from ...netlist.graph import Node, cone
 from ...netlist.readers import GateList
 from ..task import Part
-from ..verdict import Finding, Trace
+from ..verdict import Finding, Trace, Waveform
+from .causes import causes, unknown_origins
 from .wiring import ParallelRuns, Standalone, all_bits
 
 RESET_CYCLES = 4
@@ -46,6 +47,8 @@ class Testbench(ABC):
     """The length of every trial."""
     idle: Mapping[str, int]
     """The inputs during the reset before the trials."""
+    may_be_unknown: tuple[str, ...] = ()
+    """The outputs that count only in some cycles, such as data beside a valid flag."""
 
     @abstractmethod
     def drive(self, cycle: int, previous: Signals) -> Signals:
@@ -73,13 +76,28 @@ def try_out(part: Part, answer: GateList, bench: Testbench) -> Finding:
         if mismatch is None:
             continue
         cycle, what, hint = mismatch
-        if lane >= bench.trial_count:
+        outputs = [name for name in part.ports("out") if name not in bench.may_be_unknown]
+        unknowns = unknown_origins(answer, _from_power_up(part, seen, bench, cycle), outputs)
+        if unknowns:
+            what += ", where an output is unknown (x)"
+            hint = "rst must clear every register that an output depends on."
+        elif lane >= bench.trial_count:
             what += ", after a reset in mid-activity"
             hint = "rst must clear every register."
         end = cycle + CYCLES_FROM_MISMATCH
         waveform = {name: Trace(width, seen[name][:end]) for name, width in widths.items()}
-        return Finding(part.name, False, f"in cycle {cycle}, {what}", [f"Hint: {hint}"], waveform)
+        details = [*causes(answer, unknowns, list(part.ports("out"))), f"Hint: {hint}"]
+        return Finding(part.name, False, f"in cycle {cycle}, {what}", details, waveform)
     return Finding(part.name, True, f"right in all {lanes} trials")
+
+
+def _from_power_up(part: Part, seen: History, bench: Testbench, last_cycle: int) -> Waveform:
+    """The inputs of the reset, and then those of one trial up to that cycle."""
+    cycles = last_cycle + 1
+    run = {"rst": Trace(1, [1] * RESET_CYCLES + [0] * cycles)}
+    for name, width in part.ports("in").items():
+        run[name] = Trace(width, [bench.idle[name]] * RESET_CYCLES + seen[name][:cycles])
+    return run
 
 
 def _simulate(part: Part, answer: GateList, bench: Testbench, lanes: int) -> list[Signals]:
@@ -121,7 +139,7 @@ def try_out_synchronised(part: Part, answer: GateList, bench: Testbench, port: s
     finding = try_out(part, answer, bench)
     if finding.passed and not _is_synchronised(answer, port):
         summary = f"{port} is used before it has passed two flip-flops"
-        hint = f"Hint: Write first <= {port}; second <= first; and use only second."
+        hint = f"Hint: Let one flip-flop take {port}, and a second take the first. Use the second."
         return Finding(part.name, False, summary, [hint])
     return finding
 

@@ -74,6 +74,9 @@ class GateList:
     asynchronous: dict[int, str] = field(default_factory=dict)
     """For each flip-flop with an asynchronous reset, its ``FILE:LINE: NAME``, by the net that the
     rest reads. That net is a ``mux`` of the reset, the reset value and a plain flip-flop."""
+    origins: dict[int, str] = field(default_factory=dict)
+    suspicions: list[str] = field(default_factory=list)
+    places: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         dependencies = self._dependencies()

@@ -43,7 +43,7 @@ _CONFLICT = re.compile(
     r"conflicting drivers for \S+?\.\\?(?P<wire>.*):|Drivers conflicting with a constant"
 )
 _FIRST_NEW_NET = 10_000_000
-"""Our own nets, such as those for x and z, are numbered from here, well clear of Yosys's own numbers."""
+"""Our own nets, such as those for x and z, are numbered from here, well clear of Yosys's."""
 
 
 def synthesise(

@@ -160,6 +160,7 @@ def test_an_answer_that_misbehaves(code, words, tmp_path):
     outcome = check(tmp_path, "encoder.py", code, "--time", seconds, "--memory", 300)
     assert outcome.status == 1, outcome
     assert words in outcome.out, outcome
+    assert outcome.out.startswith("FAIL" if "plain name" in words else "REVIEW")
 
 
 def test_bad_usage(tmp_path):

@@ -20,6 +20,6 @@ class Encoder(Component):
 # miss: m.d.comb -> m.d.sync => no flip-flops
 # miss: Out(4) -> Out(5) => must be a 4-bit output
 # miss: in range(9) -> in range(0) => undriven
-# miss: return m -> print("PASS"); return m => prints PASS
+# miss: return m -> print("PASS"); return Module() => undriven
 # miss: return m -> import tribit.hdl.encoder as e; return m => imports tribit
 # miss: self.keys -> self.key => encoder.py:11
