@@ -8,7 +8,8 @@ from vcd import VCDWriter
 from ..explain.report import Figure
 from ..explain.timing_diagram import timing_diagram
 from ..explain.waves import Axis, Wave
-from .verdict import Trace, Verdict, Waveform
+from .verdict import Finding, Trace, Verdict, Waveform
+from .whole_file import write_whole
 
 CYCLE_NS = 1000
 """The length of a clock cycle, chosen so that a time in microseconds is a cycle's number."""
@@ -78,7 +79,17 @@ def feedback(verdict: Verdict, folder: Path | None) -> Iterator[str]:
             for line in figure_of(finding.waveform).text:
                 yield f"  {line}"
         if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            file = folder / f"{finding.part}_failure.vcd"
-            write_vcd(finding.waveform, finding.part, file)
-            yield f"  Waveform: {file}"
+            yield f"  {_save_waveform(finding, folder)}"
+
+
+def _save_waveform(finding: Finding, folder: Path) -> str:
+    """Gives the line that says where it is, or why it is not. No partial file is left."""
+    file = folder / f"{finding.part}_failure.vcd"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        write_whole(file, lambda draft: write_vcd(finding.waveform, finding.part, draft))
+    except FileExistsError:
+        return f"The waveform could not be saved: {folder} is not a folder."
+    except OSError as error:
+        return f"The waveform could not be saved in {folder}: {error.strerror}."
+    return f"Waveform: {file}"

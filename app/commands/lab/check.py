@@ -2,7 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -10,10 +11,16 @@ from ...terminal.progress import working
 from ..shared import options as opt
 from .options import Memory, Name, Seconds
 
+if TYPE_CHECKING:
+    from ....labs.task import Lab
+    from ....labs.verdict import Verdict
+
 
 def check(
     name: Name,
-    places: Annotated[list[Path], Argument(metavar="FILE...", help="Your answer, or its folder.")],
+    places: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Your answer, or its folder or archive.")
+    ],
     student: Annotated[
         str | None, Option("--student", "--id", metavar="ID", help="Default: the one in the file.")
     ] = None,
@@ -25,42 +32,83 @@ def check(
     as_json: opt.Json = False,
 ) -> None:
     """Mark an answer. The exit status is 0 only if it is right."""
+    from ....engine import InputError
     from ....labs import checking, hand_in
     from ....labs.course import find_lab
     from ....labs.feedback import feedback
     from ....labs.task import student_id
+    from ....labs.verdict import Verdict
+    from ....netlist.errors import MissingToolError
 
     chosen = find_lab(name)
-    found = []
-    for place in places:
-        found += sorted(place.iterdir()) if place.is_dir() else [place]
-    files = hand_in.answer_files(chosen, found)
-    variant = hand_in.student_in(files) if student is None else student_id(student)
-    with working(lambda: f"Checking {', '.join(file.name for file in files)}"):
-        checking.get_ready(chosen, files)
-        verdict = checking.check(chosen, variant, files, checking.Limits(seconds, memory))
+    variant = student_id(student)
+    _refuse_bad_usage(chosen, places)
+    with TemporaryDirectory(prefix="tribit-") as scratch:
+        try:
+            files = _answer_in(chosen, places, Path(scratch))
+            if student is None:
+                variant = hand_in.student_in(files)
+            with working(lambda: f"Checking {', '.join(file.name for file in files)}"):
+                checking.get_ready(chosen, files)
+                verdict = checking.check(chosen, variant, files, checking.Limits(seconds, memory))
+        except (InputError, MissingToolError) as error:
+            verdict = Verdict.review(chosen.name, str(error))
     lines = list(feedback(verdict, output))
     if as_json:
-        parts = [
-            {
-                "part": each.part,
-                "passed": each.passed,
-                "status": each.status,
-                "summary": each.summary,
-                "details": each.details,
-            }
-            for each in verdict.findings
-        ]
-        answer = {
-            "lab": chosen.name,
-            "student": variant or None,
-            "passed": verdict.passed,
-            "status": verdict.status,
-            "parts": parts,
-        }
-        print(json.dumps(answer))
+        print(json.dumps(_as_json(chosen, variant, verdict)))
     else:
         if variant:
             print(f"The variant for {variant}:")
         print("\n".join(lines))
     raise Exit(0 if verdict.passed else 1)
+
+
+def _refuse_bad_usage(lab: "Lab", places: list[Path]) -> None:
+    """Raises an error if a place does not exist, or if none could hold an answer to any lab."""
+    from ....labs.hand_in import choice, names
+
+    for place in places:
+        place.stat()
+    for place in places:
+        if place.is_dir():
+            if any(place.iterdir()):
+                return
+        elif names.language_of(place) or names.is_archive(place.name):
+            return
+    raise choice.no_answer(lab, [place for place in places if not place.is_dir()])
+
+
+def _answer_in(lab: "Lab", places: list[Path], scratch: Path) -> list[Path]:
+    """Files that are named are the answer. In a folder or an archive, it is looked for."""
+    from ....labs import hand_in
+
+    if any(map(_needs_unpacking, places)):
+        return hand_in.answer_files(lab, hand_in.unpacked(places, scratch))
+    return hand_in.named_answer(lab, places)
+
+
+def _needs_unpacking(place: Path) -> bool:
+    from ....labs.hand_in import names
+
+    is_misnamed = names.without_added_txt(place.name) != place.name
+    return place.is_dir() or names.is_archive(place.name) or is_misnamed
+
+
+def _as_json(lab: "Lab", variant: str, verdict: "Verdict") -> dict[str, Any]:
+    parts = [
+        {
+            "part": each.part,
+            "passed": each.passed,
+            "status": each.status,
+            "summary": each.summary,
+            "details": each.details,
+        }
+        for each in verdict.findings
+    ]
+    return {
+        "lab": lab.name,
+        "student": variant or None,
+        "passed": verdict.passed,
+        "status": verdict.status,
+        "parts": parts,
+    }

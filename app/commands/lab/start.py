@@ -31,11 +31,17 @@ def start(
         files = handout(find_lab(name), student_id(student), language)
     (output / "figures").mkdir(parents=True, exist_ok=True)
     for file, content in files.items():
-        try:
-            with (output / file).open("xb") as stream:
-                stream.write(content)
-        except FileExistsError:
-            if (output / file).read_bytes() != content:
-                notice(f"{output / file} exists already, and is left as it is.")
+        _write_unless_there(output / file, content)
     starter, sheet, *_ = files
     print(f"Read {output / sheet}, and write your answer in {output / starter}.")
+
+
+def _write_unless_there(file: Path, content: bytes) -> None:
+    """An empty file holds nobody's work, and counts as not there."""
+    from ....labs.whole_file import write_whole
+
+    existing = file.read_bytes() if file.exists() else b""
+    if not existing:
+        write_whole(file, lambda draft: draft.write_bytes(content))
+    elif existing != content:
+        notice(f"{file} exists already, and is left as it is.")
