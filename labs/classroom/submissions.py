@@ -34,8 +34,8 @@ _CANVAS = re.compile(
     rf"(?P<name>[^_]+|[^\W\dA-Z]*?)_(?:LATE_|late_)?(?P<number>\d+)_{_CANVAS_FILE}", re.S
 )
 _CANVAS_ANONYMOUS = re.compile(rf"(?:LATE_)?(?P<label>anon_[A-Za-z0-9]{{5}})_{_CANVAS_FILE}", re.S)
-_CANVAS_COPY_MARK = re.compile(r"-\d+(?=(?:\.\w+)+$)")
-"""Canvas adds it to the name of a file that the student has uploaded before."""
+_CANVAS_COPY_MARK = re.compile(r"-(?:\d+|[\da-f]{8}-[\da-f-]{27})(?=(?:\.\w+)+$)")
+"""Canvas adds a number to a name that the student has used before, or after seven a UUID."""
 _COMPANION = re.compile(r"(?i)[-_ ](?:tb|testbench|report)$")
 
 
@@ -145,7 +145,8 @@ def _origin_in_download(path: tuple[str, ...]) -> _Origin | None:
     """``None`` unless Moodle or Canvas made the first part of the path."""
     top, below = path[0], path[1:]
     if match := _MOODLE.fullmatch(top):
-        return _numbered(match["name"], match["number"] or "", below or (match["file"] or "_",))
+        file_name = match["file"] or "_"
+        return _numbered(match["name"], match["number"] or "", below or (file_name,))
     if match := _CANVAS_ANONYMOUS.fullmatch(top):
         return _Origin(match["label"], "", "", below or _canvas_file(match))
     if match := _CANVAS.fullmatch(top):

@@ -12,7 +12,7 @@ from .choice import answer_files, named_answer
 from .names import language_of
 from .unpacking import unpacked
 
-__all__ = ["answer_files", "language_of", "named_answer", "student_in", "unpacked"]
+__all__ = ["HEADER_BYTES", "answer_files", "language_of", "named_answer", "student_in", "unpacked"]
 
 HEADER_BYTES = 2000
 """How far into a file the student's ID is looked for. Vivado puts a long comment first."""

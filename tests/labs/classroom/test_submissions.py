@@ -26,6 +26,7 @@ def collected(folder, files):
         ("down/loads/A_11_assignsubmission_file/c.v", "A_11", ("A", "11", "c.v")),
         ("ab_501_9001_decoder-1.v", "ab_501", ("ab", "501", "decoder.v")),
         ("ab_LATE_501_9001_lab_2_3_c.v", "ab_501", ("ab", "501", "lab_2_3_c.v")),
+        ("a_5_9_c-1b4e28ba-2fa1-41d2-883f-0016d3cca427.v", "a_5", ("a", "5", "c.v")),
         ("team_a_501_9001_c.v", "team_a_501", ("team_a", "501", "c.v")),
         ("ab_501_text.html", "ab_501", ("ab", "501", "text.html")),
         ("LATE_anon_x7Kq2_9001_c.v", "anon_x7Kq2", ("", "", "c.v")),

@@ -83,6 +83,7 @@ def test_the_main_file(files, expected, tmp_path):
     assert found(tmp_path, "decoder", files) == [expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lab", "files", "expected"),
     [

@@ -53,6 +53,7 @@ def test_a_waveform_that_cannot_be_saved(tmp_path):
     assert "could not be saved" in second
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_no_partial_starter(tmp_path, monkeypatch):
     def write_a_little(file, data):
         file.write_text("#")
