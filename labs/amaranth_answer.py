@@ -32,7 +32,7 @@ def gates_of(
     modules: list[ModuleType], name: str, wanted: Wanted, is_only_part: bool
 ) -> tuple[GateList, dict[str, str]]:
     """The part's gates, and the ``FILE:LINE`` at which each output is first assigned."""
-    answer = _instance(_find_class(modules, name, is_only_part), wanted.parameters)
+    answer = _instance(find_class(modules, name, is_only_part), wanted.parameters)
     design = read(_WithPorts(answer, wanted.directions))
     for domain in design.domains:
         if domain.falling_edge:
@@ -76,7 +76,7 @@ def _letters(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-def _find_class(modules: list[ModuleType], name: str, is_only_part: bool) -> type:
+def find_class(modules: list[ModuleType], name: str, is_only_part: bool) -> type:
     """The class named after the part. For a lab of one part, a lone class may have any name."""
     classes = _own_classes(modules)
     for cls in classes:

@@ -18,7 +18,7 @@ from typing import Any, TextIO
 
 from ..engine import Position, users_code
 from ..netlist.errors import DesignError, UnsupportedError
-from .amaranth_answer import Wanted, gates_of
+from .amaranth_answer import Wanted, find_class, gates_of
 from .judges.opponent import positions
 
 _NO_FAULT_OF_THE_DESIGN = UnsupportedError, ModuleNotFoundError, SystemExit, OSError, MemoryError
@@ -62,8 +62,24 @@ def _take_standard_output() -> TextIO:
     return private
 
 
-def _load(files: list[Path]) -> list[ModuleType]:
-    return [users_code.run_file(file, f"answer_{number}") for number, file in enumerate(files)]
+def _load(files: list[Path], parts: list[str]) -> list[ModuleType]:
+    """Runs the files in turn, until they have every part. The rest are there to be imported."""
+    modules = []
+    for number, file in enumerate(files):
+        modules.append(users_code.run_file(file, f"answer_{number}"))
+        if all(_has_part(modules, part, len(parts) == 1) for part in parts):
+            break
+    return modules
+
+
+def _has_part(modules: list[ModuleType], part: str, is_only_part: bool) -> bool:
+    if part == "opponent":
+        return any(hasattr(module, "choose") for module in modules)
+    try:
+        find_class(modules, part, is_only_part)
+    except DesignError:
+        return False
+    return True
 
 
 def _moves_as_json(modules: list[ModuleType], asked: list[Position]) -> str:
@@ -105,7 +121,7 @@ def main() -> None:
     for name, wanted in parts.items():
         try:
             with users_code.neighbours_importable(files):
-                modules = modules or _load(files)
+                modules = modules or _load(files, list(parts))
                 if name == "opponent":
                     results[name] = {"data": _moves_as_json(modules, asked), "places": {}}
                 else:
