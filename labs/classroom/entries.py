@@ -9,11 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ..hand_in import answer_files, student_in
+from ..hand_in import answer_files
 from ..task import Lab, student_id
 from ..verdict import Verdict
-from .roster import Student
+from .student import Student
 from .submissions import Submission
+from .variants import written_for
+
+MAX_NAMED = 5
+"""How many of the students whom a submission fits are named."""
 
 
 @dataclass(eq=False)
@@ -24,30 +28,39 @@ class Entry:
     student: Student | None
     variant: str = ""
     """The ID whose variant the answer is marked against, or "" for the plain task."""
+    written_for: str | None = None
+    """The variant that the answer's header names, if it has one."""
     files: list[Path] = field(default_factory=list)
     """The answer. It is empty if there is nothing to mark."""
     verdict: Verdict | None = None
     notes: list[str] = field(default_factory=list)
     """For the teacher. Each can follow the words "This submission is"."""
     resembles: list[str] = field(default_factory=list)
+    by_hand: str | None = None
+    """The mark that the teacher has put in the grades, in place of the marker's."""
 
     @property
     def label(self) -> str:
         """What the submission is called or, without one, the student's name and ID."""
         if self.submission:
             return self.submission.label
-        if self.student:
-            return " ".join(text for text in (self.student.name, self.student.id) if text)
-        return ""
+        return self.student.label if self.student else ""
 
     @property
     def status(self) -> str:
-        """One of ``pass``, ``fail``, ``missing`` (no submission) and ``unmatched`` (no student)."""
+        """The verdict's, or else ``missing`` (no submission) or ``unmatched`` (no student)."""
         if not self.submission:
             return "missing"
         if not self.student:
             return "unmatched"
-        return "pass" if self.verdict and self.verdict.passed else "fail"
+        return self.verdict.status if self.verdict else "review"
+
+    @property
+    def doubts(self) -> str:
+        """Why a person must look at the answer, if one must."""
+        findings = self.verdict.findings if self.verdict else []
+        reasons = [finding.summary for finding in findings if finding.needs_review]
+        return "; ".join(dict.fromkeys(reasons))
 
 
 def pair_up(
@@ -61,7 +74,7 @@ def pair_up(
     entries = []
     for submission, candidates in zip(submissions, owners, strict=True):
         entry = Entry(submission, None)
-        names = " and ".join(student.name or student.id for student in candidates)
+        names = " and ".join(student.label for student in candidates[:MAX_NAMED])
         if len(candidates) > 1:
             entry.notes.append(f"from either of {names}")
         elif candidates and claims[candidates[0]] > 1:
@@ -73,32 +86,33 @@ def pair_up(
 
 
 def find_answer(entry: Entry, lab: Lab, variants: bool) -> None:
-    """Sets an entry's variant and files, or its verdict if its submission has no usable answer.
+    """Sets an entry's variant and files or, if either is not clear, sends it to review.
 
     With ``variants``, an unmatched submission is left unmarked, since its task is not known.
     """
-    if entry.submission is None:
+    if entry.submission is None or (variants and entry.student is None):
         return
-    if variants:
-        if entry.student is None:
-            return
-        entry.variant = student_id(entry.student.id)
-        if not entry.variant:
-            raise InputError(
-                f"--variants needs IDs, and the roster has none for {entry.student.name}"
-            )
-
     if entry.submission.problem:
-        entry.verdict = Verdict.failure(lab.name, entry.submission.problem)
+        entry.verdict = Verdict.review(lab.name, entry.submission.problem)
         return
     try:
+        if variants and entry.student:
+            entry.variant = _variant_of(entry.student)
         files = answer_files(lab, entry.submission.files)
-        written_for = student_in(files)
+        entry.written_for = written_for(files)
     except InputError as error:
-        entry.verdict = Verdict.failure(lab.name, str(error))
+        entry.verdict = Verdict.review(lab.name, str(error))
         return
 
     entry.files = files
-    if written_for and written_for != entry.variant:
+    if entry.written_for and entry.written_for != entry.variant:
         advice = "" if variants else ": add --variants?"
-        entry.notes.append(f"written for the student ID {written_for}{advice}")
+        entry.notes.append(f"written for the student ID {entry.written_for}{advice}")
+    elif entry.written_for == "" and entry.variant:
+        entry.notes.append("written for the plain task")
+
+
+def _variant_of(student: Student) -> str:
+    if variant := student_id(student.id):
+        return variant
+    raise InputError(f"the roster has no ID for {student.label}, so their variant is not known")

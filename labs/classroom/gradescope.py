@@ -6,21 +6,21 @@ python -m tribit.labs.classroom.gradescope /autograder LAB POINTS [variants]
 import json
 import sys
 import zipfile
-from importlib import import_module
 from importlib.metadata import requires
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...engine.errors import InputError
 from ..checking import Limits, check, get_ready
 from ..course import LABS
 from ..feedback import feedback
-from ..hand_in import answer_files
+from ..hand_in import answer_files, student_in
 from ..task import Lab, student_id
 from ..verdict import Finding, Verdict
+from .table import is_rounded_off
+from .variants import does_better, mix_up, written_for
+from .verdict_store import marker_files
 
-PACKAGES = "engine", "hdl", "netlist", "sim", "boards", "explain", "labs"
-"""The packages of Tribit that the marker needs."""
 EXECUTABLE = 0o100755 << 16
 """A zip's attributes for a regular file with the Unix mode 755."""
 SETUP = """#!/usr/bin/env bash
@@ -39,6 +39,18 @@ root="${{AUTOGRADER:-/autograder}}"
 export PATH="/opt/tribit/bin:$PATH" PYTHONPATH="$root/source"
 exec python -P -m tribit.labs.classroom.gradescope "$root" {arguments}
 """
+NOT_MARKED = (
+    "REVIEW: this work has no mark yet, and any total shown here is not its mark. The autograder "
+    "cannot judge it, so a teacher must."
+)
+
+
+class _Member(NamedTuple):
+    """One of those who handed in the submission."""
+
+    name: str
+    variant: str
+    """It is "" if their ID is not known."""
 
 
 def write_zip(lab: Lab, points: float, variants: bool, file: Path) -> None:
@@ -58,48 +70,138 @@ def write_zip(lab: Lab, points: float, variants: bool, file: Path) -> None:
             info = zipfile.ZipInfo(name)
             info.external_attr = EXECUTABLE
             archive.writestr(info, text)
-        for package in PACKAGES:
-            _add_package(archive, package)
-
-
-def _add_package(archive: zipfile.ZipFile, package: str) -> None:
-    (folder,) = import_module(f"tribit.{package}").__path__
-    for source in sorted(Path(folder).rglob("*")):
-        if source.is_file() and "__pycache__" not in source.parts:
-            archive.write(source, f"tribit/{package}/{source.relative_to(folder).as_posix()}")
+        for name, source in marker_files().items():
+            archive.write(source, f"tribit/{name}")
 
 
 def autograde(root: Path, lab: Lab, points: float, variants: bool) -> None:
     """Marks ``root/submission``, and writes ``root/results/results.json`` for Gradescope."""
+    submitted = sorted(file for file in (root / "submission").rglob("*") if file.is_file())
+    remarks: list[str] = []
     try:
-        student = _submitter(root) if variants else ""
-        submitted = sorted(file for file in (root / "submission").rglob("*") if file.is_file())
-        files = answer_files(lab, submitted)
-        get_ready(lab, files)
-        verdict = check(lab, student, files, Limits())
-    except InputError as error:
-        verdict = Verdict.failure(lab.name, str(error))
+        if variants:
+            verdict, remarks = _mark_members(lab, _members(root, submitted), submitted)
+        else:
+            verdict = _mark(lab, "", submitted, allowed={""})
+    except Exception as error:  # whatever broke, the student must not get a zero for it
+        verdict = Verdict.review(lab.name, str(error) or repr(error))
+
     points_per_part = points / len(verdict.findings)
-    tests = [_as_test(finding, points_per_part) for finding in verdict.findings]
+    if verdict.status == "review":
+        remarks.insert(0, NOT_MARKED)
+        print(NOT_MARKED, *feedback(verdict, None), sep="\n")  # for the teacher
+        tests = [_as_test(finding) for finding in verdict.findings]
+    else:
+        tests = [_as_test(each) | _score(each, points_per_part) for each in verdict.findings]
+    results = {
+        "output": "\n".join(remarks),
+        "extra_data": {"status": verdict.status},
+        "tests": tests,
+    }
     (root / "results").mkdir(exist_ok=True)
-    (root / "results" / "results.json").write_text(json.dumps({"tests": tests}), "ascii")
+    (root / "results" / "results.json").write_text(json.dumps(results), "ascii")
 
 
-def _submitter(root: Path) -> str:
-    """The student's ID, or their email address if Gradescope has no ID for them."""
+def _members(root: Path, submitted: list[Path]) -> list[_Member]:
+    """An email address stands in for an ID only if the work was started under that address."""
     metadata = json.loads((root / "submission_metadata.json").read_bytes())
-    user = metadata["users"][0]
-    return student_id(str(user.get("sid") or user["email"]))
+    headers = {_header_id(file) for file in submitted}
+    members = []
+    for user in metadata["users"]:
+        email = str(user.get("email") or "")
+        variant = _usable_id(str(user.get("sid") or ""))
+        if not variant and _usable_id(email) in headers:
+            variant = _usable_id(email)
+        members.append(_Member(user.get("name") or email or variant, variant))
+    if not members:
+        raise InputError("Gradescope names no student for it, so its variant is not known")
+    return members
 
 
-def _as_test(finding: Finding, points: float) -> dict[str, Any]:
+def _usable_id(text: str) -> str:
+    try:
+        return "" if is_rounded_off(text) else student_id(text)
+    except InputError:
+        return ""
+
+
+def _header_id(file: Path) -> str:
+    try:
+        return student_in([file])
+    except InputError:
+        return ""
+
+
+def _mark_members(
+    lab: Lab, members: list[_Member], submitted: list[Path]
+) -> tuple[Verdict, list[str]]:
+    """The one verdict that Gradescope gives to a whole group, and a line on each member.
+
+    One answer between them may be for any member's variant. If they hand in an answer each, under
+    their own IDs, those must earn the same.
+    """
+    headers = {file: _header_id(file) for file in submitted}
+    group = {member.variant for member in members if member.variant}
+    has_one_each = len(group & set(headers.values())) > 1
+    verdicts = []
+    for member in members:
+        files = submitted
+        if has_one_each:
+            files = [file for file in submitted if headers[file] in ("", member.variant)]
+        verdicts.append(_mark_member(lab, member, files, group))
+    if len(members) == 1:
+        return verdicts[0], []
+
+    remarks = [
+        f"On the variant of {member.name}: {verdict.status}"
+        for member, verdict in zip(members, verdicts, strict=True)
+    ]
+    best = max(verdicts, key=lambda verdict: verdict.share)
+    undecided = [verdict for verdict in verdicts if verdict.status == "review"]
+    if undecided and (has_one_each or not best.passed):
+        return undecided[0], remarks
+    if has_one_each and any(verdict.share != best.share for verdict in verdicts):
+        reason = "the members' answers earn different marks, and Gradescope gives a group only one"
+        return Verdict.review(lab.name, reason), remarks
+    return best, remarks
+
+
+def _mark_member(lab: Lab, member: _Member, files: list[Path], group: set[str]) -> Verdict:
+    if not member.variant:
+        reason = f"Gradescope has no student ID for {member.name}, so the variant is not known"
+        return Verdict.review(lab.name, reason)
+    return _mark(lab, member.variant, files, group)
+
+
+def _mark(lab: Lab, variant: str, submitted: list[Path], allowed: set[str]) -> Verdict:
+    """An answer that was written for a variant outside ``allowed`` may go to review."""
+    try:
+        files = answer_files(lab, submitted)
+        header = written_for(files)
+    except InputError as error:
+        return Verdict.review(lab.name, str(error))
+    get_ready(lab, files)
+    verdict = check(lab, variant, files, Limits())
+    if verdict.status != "fail" or header is None or header in allowed:
+        return verdict
+    if does_better(check(lab, header, files, Limits()), verdict):
+        return mix_up(lab.name, header, variant)
+    return verdict
+
+
+def _as_test(finding: Finding) -> dict[str, Any]:
     return {
         "name": finding.part,
+        "output": "\n".join(feedback(Verdict([finding]), None)),
+        "output_format": "text",
+    }
+
+
+def _score(finding: Finding, points: float) -> dict[str, Any]:
+    return {
         "score": points if finding.passed else 0.0,
         "max_score": points,
         "status": "passed" if finding.passed else "failed",
-        "output": "\n".join(feedback(Verdict([finding]), None)),
-        "output_format": "text",
     }
 
 

@@ -4,40 +4,45 @@ The output folder gets ``grades.csv`` to upload, ``report.csv`` for the teacher,
 ``feedback`` for each answer, and a file in ``verdicts`` for each, from which a later run resumes.
 """
 
-import hashlib
-import json
-import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from ...engine.errors import InputError
 from ...explain.spreadsheet import csv_bytes
 from ..checking import Limits, check, get_ready
-from ..feedback import feedback
 from ..hand_in import language_of
 from ..task import Lab
 from ..verdict import Verdict
 from .entries import Entry, find_answer, pair_up
+from .feedback_files import FeedbackFiles
+from .hand_edits import Merged, earlier_lab, read_earlier
 from .likeness import Answer, near_copies
+from .output import GRADES, REPORT, OutputFolder
 from .roster import Mark, Roster
-from .submissions import Submission, safe_name
+from .student import Student
+from .submissions import Submission
+from .table import number_in
+from .variants import does_better, mix_up, task_of
+from .verdict_store import VerdictStore, digest
 
-VERDICT_FORMAT = 1
-"""The version in a saved verdict. An answer whose verdict has another is marked again."""
 REPORT_HEADINGS = ["Submission", "Name", "ID", "Status", "Mark", "Findings", "Resembles", "Notes"]
+OnProgress = Callable[[int, int], object]
+"""It is given how many answers are done, and how many there are."""
 
 
 class Grading:
     """The marking of one lab for one class: call ``mark``, and then ``write``.
 
-    Without a roster, each submission stands for a student of its own name.
+    Without a roster, each submission stands for a student of its own name. ``column`` is the
+    heading under which the marks go. What would stop them being written is refused at the start.
     """
 
     entries: list[Entry]
+    mark_heading: str
+    notices: list[str]
+    """For the teacher, after ``write``: what was kept or left out, and what looks wrong."""
 
     def __init__(
         self,
@@ -46,136 +51,205 @@ class Grading:
         roster: Roster | None,
         variants: bool,
         output: Path,
+        column: str | None = None,
     ) -> None:
         if not submissions:
             raise InputError("there are no submissions there")
         if variants and not roster:
             raise InputError("--variants needs a --roster, to give each student's ID")
+        if variants and roster and not any(student.id for student in roster.students):
+            raise InputError("--variants needs IDs, and the roster has none: give --id-column")
         if roster:
-            owners = [roster.owners(submission) for submission in submissions]
+            owners = roster.matcher.owners_in(submissions)
         else:
-            roster = Roster(["Name"], [[submission.label] for submission in submissions])
+            roster = Roster(["Name"], [[submission.label or " "] for submission in submissions])
             owners = [[student] for student in roster.students]
         self._lab = lab
-        self._output = output
         self._roster = roster
+        self.mark_heading = roster.mark_heading(lab, column)
+        self.notices = []
+        self._output = OutputFolder(output)
+        read_earlier(self._output, lab, roster, self.mark_heading)
+        self._store = VerdictStore(output / "verdicts", lab)
+
         self.entries = pair_up(submissions, owners, roster.students)
+        self._keys: dict[Entry, str] = {}  # of those that have an answer
         for entry in self.entries:
             find_answer(entry, lab, variants)
+            if entry.submission and entry.files:
+                self._keys[entry] = self._store.key(entry.submission, entry.files)
 
-    def mark(self, limits: Limits, jobs: int, on_progress: Callable[[int, int], object]) -> int:
-        """Marks ``jobs`` answers at a time, and gives how many verdicts were saved already.
+    def mark(self, limits: Limits, jobs: int, on_progress: OnProgress) -> int:
+        """Marks ``jobs`` answers at a time, and gives how many verdicts were saved already."""
+        own_variants = {entry: entry.variant for entry in self._keys}
+        verdicts, resumed = self._verdicts(own_variants, limits, jobs, on_progress)
+        for entry, verdict in verdicts.items():
+            entry.verdict = verdict
 
-        Each verdict is saved as it comes. ``on_progress`` is given how many answers are done, and
-        how many there are.
+        # An answer that fails may be right for the variant that its header names, or for none.
+        other_variants = {
+            entry: entry.written_for or ""
+            for entry, verdict in verdicts.items()
+            if verdict.status == "fail" and (entry.written_for or "") != entry.variant
+        }
+        if other_variants:
+            other_verdicts, _ = self._verdicts(other_variants, limits, jobs, on_progress)
+            for entry, other in other_verdicts.items():
+                if does_better(other, verdicts[entry]):
+                    self._note_mix_up(entry)
+        self._note_near_copies()
+        return resumed
+
+    def _verdicts(
+        self, variants: dict[Entry, str], limits: Limits, jobs: int, on_progress: OnProgress
+    ) -> tuple[dict[Entry, Verdict], int]:
+        """The verdict on each entry as an answer to a variant, and how many were saved already.
+
+        Each new one is saved as it comes. Answers that are the same are checked once.
         """
-        answered = [entry for entry in self.entries if entry.files]
-        verdict_files = {entry: self._verdict_file(entry, limits) for entry in answered}
-        for entry in answered:
-            entry.verdict = _load_verdict(verdict_files[entry])
-        waiting = [entry for entry in answered if entry.verdict is None]
-        resumed = len(answered) - len(waiting)
+        verdicts = {}
+        waiting = defaultdict[tuple[str, str], list[Entry]](list)
+        for entry, variant in variants.items():
+            if verdict := self._store.load(self._keys[entry], variant):
+                verdicts[entry] = verdict
+            else:
+                waiting[self._keys[entry], variant].append(entry)
+        resumed = len(verdicts)
 
-        get_ready(self._lab, (file for entry in waiting for file in entry.files))
-        (self._output / "verdicts").mkdir(parents=True, exist_ok=True)
-        on_progress(resumed, len(answered))
+        if waiting:
+            get_ready(self._lab, [file for same in waiting.values() for file in same[0].files])
+        on_progress(resumed, len(variants))
         with ThreadPoolExecutor(jobs) as pool:
             running = {
-                pool.submit(check, self._lab, entry.variant, entry.files, limits): entry
-                for entry in waiting
+                pool.submit(self._check, variant, same[0].files, limits): (key, variant)
+                for (key, variant), same in waiting.items()
             }
             try:
-                for done, future in enumerate(as_completed(running), resumed + 1):
-                    entry = running[future]
-                    entry.verdict = future.result()
-                    _save_verdict(entry.verdict, verdict_files[entry])
-                    on_progress(done, len(answered))
+                for future in as_completed(running):
+                    key, variant = running[future]
+                    self._store.save(key, variant, future.result())
+                    verdicts |= dict.fromkeys(waiting[key, variant], future.result())
+                    on_progress(len(verdicts), len(variants))
             except BaseException:
                 limits.stop.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-        self._note_near_copies(answered)
-        return resumed
+        return verdicts, resumed
 
-    def _verdict_file(self, entry: Entry, limits: Limits) -> Path:
-        """Where an answer's verdict is saved. Its name is a hash of all that it depends on."""
-        contents = [(file.name, file.read_bytes()) for file in entry.files]
-        facts = version("tribit"), self._lab.name, entry.variant, limits, contents
-        digest = hashlib.sha256(repr(facts).encode()).hexdigest()
-        return self._output / "verdicts" / f"{digest[:32]}.json"
+    def _check(self, variant: str, files: list[Path], limits: Limits) -> Verdict:
+        try:
+            return check(self._lab, variant, files, limits)
+        except Exception as error:  # one answer must not stop the class
+            return Verdict.review(self._lab.name, f"the check broke down on it: {error!r:.300}")
 
-    def _note_near_copies(self, answered: list[Entry]) -> None:
-        answers = {}
-        for entry in answered:
-            language = language_of(entry.files[0]) or ""
-            texts = [file.read_bytes() for file in entry.files]
-            answers[entry.label] = Answer(language, entry.variant, texts)
-        resemblances = near_copies(self._lab, answers)
-        for entry in answered:
+    def _note_mix_up(self, entry: Entry) -> None:
+        """Without a header, nothing says which task was meant, so the mark stands."""
+        if entry.written_for is None:
+            entry.notes.append(f"perhaps for the plain task, and not for {task_of(entry.variant)}")
+        else:
+            entry.verdict = mix_up(self._lab.name, entry.written_for, entry.variant)
+
+    def _note_near_copies(self) -> None:
+        """The result is stored, and serves for as long as no answer changes."""
+        source = digest([(entry.label, entry.variant, key) for entry, key in self._keys.items()])
+        resemblances = self._output.load("near_copies").get(source)
+        if resemblances is None:
+            answers = {entry.label: _answer_of(entry) for entry in self._keys}
+            resemblances = near_copies(self._lab, answers)
+            self._output.store("near_copies", {source: resemblances})
+        for entry in self._keys:
             entry.resembles = resemblances[entry.label]
 
-    def write(self, points: float, column: str | None) -> None:
-        """Writes the feedback, the report and the grades, with marks out of ``points``.
+    def write(self, points: float) -> None:
+        """Writes the grades, the report and the feedback, with marks out of ``points``."""
+        full_mark = self._roster.full_mark(self.mark_heading)
+        if full_mark is not None and full_mark != points:
+            self.notices.append(
+                f"Note: the marks are out of {points:g}, but the roster's {self.mark_heading} is "
+                f"out of {full_mark:g}. Give --points {full_mark:g}?"
+            )
+        is_other_lab = earlier_lab(self._output) not in ("", self._lab.name)
+        self._write_grades(points, is_other_lab)
+        try:
+            self._write_report(points, is_other_lab)
+            self._write_feedback(points)
+        finally:
+            self._output.save_record()
+        self.notices += self._output.notices
 
-        ``column`` is the heading in the roster under which the marks go.
-        """
-        self._write_feedback(points)
+    def _write_grades(self, points: float, is_other_lab: bool) -> None:
+        fresh = self._roster.with_marks(self.mark_heading, points, self._marks(points))
+        # It is read only now, in case the teacher has changed it while the class was marked.
+        earlier = read_earlier(self._output, self._lab, self._roster, self.mark_heading)
+        merged = Merged(fresh, self.mark_heading, earlier)
+        self.notices += merged.notices
+        for entry in self.entries:
+            if entry.student:
+                entry.by_hand = merged.by_hand.get(entry.student.place)
+
+        content = csv_bytes(merged.table, "utf-8-sig")
+        self._output.replace(GRADES, content, is_other_lab or merged.leaves_something_out)
+        self._output.record.lab = self._lab.name
+        self._output.record.mark_heading = self.mark_heading
+        self._output.record.grades = [fresh.headings, *fresh.rows]
+        self._output.save_record()
+
+    def _marks(self, points: float) -> dict[Student, Mark]:
+        """The marks that are known. A comment that the teacher has put in the roster stays."""
+        marks = {}
+        for entry in self.entries:
+            if not entry.student or not entry.verdict:
+                continue
+            score, comment = _mark_of(entry.verdict, points)
+            listed_score = self._roster.cell(entry.student, self.mark_heading)
+            if listed_score and number_in(listed_score) != number_in(score):
+                ours = score or "not at all"
+                entry.notes.append(f"marked {listed_score} in the roster, and {ours} by the marker")
+            if not score:
+                continue
+            listed_comment = self._roster.cell(entry.student, self._roster.comment_heading)
+            parts = self._lab.name, entry.verdict.findings[0].part
+            if listed_comment and listed_comment.partition(": ")[0] not in parts:
+                comment = listed_comment
+            marks[entry.student] = Mark(score, comment)
+        return marks
+
+    def _write_report(self, points: float, is_other_lab: bool) -> None:
         report = [REPORT_HEADINGS, *(_report_row(entry, points) for entry in self.entries)]
-        marks = {
-            entry.student: _mark_of(entry.verdict, points)
-            for entry in self.entries
-            if entry.student and entry.verdict
-        }
-        grades = self._roster.with_marks(self._lab.name, column, points, marks)
-        (self._output / "grades.csv").write_bytes(csv_bytes(grades, "utf-8-sig"))
-        (self._output / "report.csv").write_bytes(csv_bytes(report, "utf-8-sig"))
+        content = csv_bytes(report, "utf-8-sig")
+        if is_other_lab:
+            self._output.replace(REPORT, content, keep_present=True)
+        else:
+            self._output.put(REPORT, content)
 
     def _write_feedback(self, points: float) -> None:
-        uses = Counter[str]()  # of each folder's name, in lower case as some systems compare them
+        files = FeedbackFiles(self._output, self._store.marker)
         for entry in self.entries:
-            if entry.verdict is None:
-                continue
-            name = safe_name(entry.label)
-            uses[name.lower()] += 1
-            if uses[name.lower()] > 1:
-                name += f" ({uses[name.lower()]})"
-            folder = self._output / "feedback" / name
-            folder.mkdir(parents=True, exist_ok=True)
-
-            score = _mark_of(entry.verdict, points).score
-            heading = f"Lab {self._lab.name}: {score} of {points:g}"
-            text = "\n".join([heading, "", *feedback(entry.verdict, folder), ""])
-            # The waveforms lie beside the text, wherever the student gets to keep them.
-            text = text.replace(f"{folder}{os.sep}", "")
-            (folder / "feedback.txt").write_text(text, "utf-8")
+            if entry.verdict:
+                score = _mark_of(entry.verdict, points).score
+                outcome = f"{score} of {points:g}" if score else "to be marked by a teacher"
+                files.write(entry.label, f"Lab {self._lab.name}: {outcome}", entry.verdict)
 
 
-def _load_verdict(file: Path) -> Verdict | None:
-    """``None`` if the file is missing, damaged or of another format."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        stored = json.loads(file.read_bytes())
-        if stored["version"] == VERDICT_FORMAT:
-            return Verdict.from_records(stored["findings"])
-    return None
-
-
-def _save_verdict(verdict: Verdict, file: Path) -> None:
-    """An interruption leaves either the whole file or none."""
-    stored = {"version": VERDICT_FORMAT, "findings": verdict.to_records()}
-    draft = file.with_suffix(".part")
-    draft.write_text(json.dumps(stored), "ascii")
-    draft.replace(file)
+def _answer_of(entry: Entry) -> Answer:
+    language = language_of(entry.files[0]) or ""
+    return Answer(language, entry.variant, [file.read_bytes() for file in entry.files])
 
 
 def _mark_of(verdict: Verdict, points: float) -> Mark:
-    score = round(points * verdict.share, 2)
+    """The score is blank if any part needs review."""
     comment = "; ".join(f"{finding.part}: {finding.summary}" for finding in verdict.findings)
-    return Mark(f"{score:g}", comment)
+    if verdict.status == "review":
+        return Mark("", comment)
+    return Mark(f"{round(points * verdict.share, 2):g}", comment)
 
 
 def _report_row(entry: Entry, points: float) -> list[str]:
     """The cells under ``REPORT_HEADINGS``."""
     mark = _mark_of(entry.verdict, points) if entry.verdict else Mark("", "")
+    notes = list(entry.notes)
+    if entry.by_hand is not None:
+        notes.append(f"marked {entry.by_hand or 'blank'} by hand in {GRADES}")
     return [
         entry.submission.label if entry.submission else "",
         entry.student.name if entry.student else "",
@@ -184,5 +258,5 @@ def _report_row(entry: Entry, points: float) -> list[str]:
         mark.score,
         mark.comment,
         "; ".join(entry.resembles),
-        "; ".join(entry.notes),
+        "; ".join(notes),
     ]

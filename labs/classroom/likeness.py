@@ -7,11 +7,13 @@ place at which it first comes, so ``age = age + step`` and ``n = n + k`` both be
 
 import inspect
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from ...hdl import make_block
 from ...netlist.from_amaranth import read
@@ -27,6 +29,8 @@ MIN_SHARE = 0.8
 """The share of an answer's runs that must be found elsewhere."""
 MAX_COPIERS = 5
 """A run in more answers than this, and in more than half of them, is just how the task is done."""
+MAX_LISTED = 50
+"""Of more classmates than this whom an answer resembles, only the closest are named."""
 OURS = "Tribit's own source"
 _COMMENTS = {
     "python": rb'(?s:""".*?""")|#.*',
@@ -64,21 +68,25 @@ def near_copies(lab: Lab, answers: Mapping[str, Answer]) -> dict[str, list[str]]
         for label, runs in runs_by_label.items():
             if share := _copied_share(runs, ours):
                 found[label].append(f"{OURS} ({share:.0%})")
-        for first, second, share in _similar_pairs(runs_by_label):
-            found[first].append(f"{second} ({share:.0%})")
-            found[second].append(f"{first} ({share:.0%})")
+        for label, other, share in _similar_pairs(runs_by_label):
+            found[label].append(f"{other} ({share:.0%})")
     return found
 
 
 def _runs_of(texts: Iterable[bytes], language: str) -> Runs:
     code = re.sub(_COMMENTS[language], b" ", b"\n".join(texts).lower())
     tokens = re.findall(rb"\w+|[!-~]", code)
-    names = {token for token in set(tokens) - _KEYWORDS if re.match(rb"[a-z_]", token)}
-    runs = set()
-    for start in range(len(tokens) - RUN_LENGTH + 1):
-        run = tokens[start : start + RUN_LENGTH]
-        runs.add(tuple(b"#%d" % run.index(token) if token in names else token for token in run))
-    return runs
+    starts = range(len(tokens) - RUN_LENGTH + 1)
+    return {_without_names(tuple(tokens[start : start + RUN_LENGTH])) for start in starts}
+
+
+@lru_cache(maxsize=100_000)  # most runs come again and again in a class
+def _without_names(run: tuple[bytes, ...]) -> tuple[bytes, ...]:
+    return tuple(b"#%d" % run.index(token) if _is_name(token) else token for token in run)
+
+
+def _is_name(token: bytes) -> bool:
+    return token not in _KEYWORDS and (token[:1].isalpha() or token.startswith(b"_"))
 
 
 def _runs_beyond_starter(lab: Lab, language: str, answers: Mapping[str, Answer]) -> dict[str, Runs]:
@@ -118,12 +126,34 @@ def _copied_share(runs: Runs, source: Runs) -> float | None:
 
 
 def _similar_pairs(runs_by_label: Mapping[str, Runs]) -> Iterator[tuple[str, str, float]]:
-    """Yields the labels of two answers, and the share of the smaller that is in the other."""
+    """Yields the labels of two answers, and the share of the smaller that is in the other.
+
+    Each pair comes both ways round. Shared runs are counted through a list of each run's holders.
+    """
     counts = Counter(run for runs in runs_by_label.values() for run in runs)
     max_count = max(MAX_COPIERS, len(runs_by_label) / 2)
     common = {run for run, count in counts.items() if count > max_count}
     rare = {label: runs - common for label, runs in runs_by_label.items()}
-    for first, second in combinations(rare, 2):
-        smaller, larger = sorted([rare[first], rare[second]], key=len)
-        if share := _copied_share(smaller, larger):
-            yield first, second, share
+    labels = [label for label, runs in rare.items() if len(runs) >= MIN_RUNS]
+    sizes = np.array([len(rare[label]) for label in labels])
+    holders = _holders([rare[label] for label in labels])
+
+    for number, label in enumerate(labels):
+        holdings = np.concatenate([holders[run] for run in rare[label]])
+        shared = np.bincount(holdings, minlength=len(labels))
+        shared[number] = 0
+        smaller = np.minimum(sizes, sizes[number])
+        shares = shared / smaller
+        alike = np.flatnonzero(shared >= MIN_SHARE * smaller)
+        closest = alike[np.argsort(-shares[alike], kind="stable")[:MAX_LISTED]]
+        for other in sorted(closest.tolist()):
+            yield label, labels[other], float(shares[other])
+
+
+def _holders(answers: list[Runs]) -> dict[tuple[bytes, ...], np.ndarray]:
+    """For each run, the numbers of the answers that have it."""
+    numbers = defaultdict(list)
+    for number, runs in enumerate(answers):
+        for run in runs:
+            numbers[run].append(number)
+    return {run: np.array(holding) for run, holding in numbers.items()}

@@ -1,57 +1,22 @@
 """The class list, as a spreadsheet, Moodle or Canvas saves it; and the same with marks added."""
 
-import csv
-import io
 import re
-import unicodedata
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.errors import InputError
+from ..task import Lab
+from .columns import Chosen, find_columns, mark_heading
+from .matching import Matcher
+from .student import Student
 from .submissions import MAX_SUBMISSIONS, Submission
+from .table import Row, Table, fitted, is_rounded_off, number_in, read_table
+from .words import key_of, words_of
 
-MAX_BYTES = 5_000_000
-MAX_HEADING_ROW = 20
-"""How far down the file the headings may be."""
-SEPARATORS = ",;\t|"
-
-# Headings, without spaces or case. The first ID that the roster has is the one that sets variants.
-IDS = "studentid", "idnumber", "studentnumber", "sisuserid", "sid", "id", "username", "sisloginid"
-EMAILS = "emailaddress", "email"
-NAMES = "fullname", "name", "student", "studentname", "фио"
-NAME_PARTS = "firstname", "givenname", "lastname", "surname", "familyname", "имя", "фамилия"
-KNOWN_HEADINGS = {*IDS, *EMAILS, *NAMES, *NAME_PARTS, "identifier"}
-CANVAS_HEADINGS = {"sisloginid", "section"}
-NUMBERED_HEADINGS = {"identifier", "sisuserid", *CANVAS_HEADINGS}
-"""Moodle's numbers are only in its own worksheet, and Canvas's only in its gradebook."""
-
-Row = list[str]
-Words = list[str]
-
-
-def _words(text: str) -> Words:
-    """The words of a text, without case, accents or leading zeros: "Éva_007" gives eva and 7."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return [word.lstrip("0") or "0" for word in re.findall(r"[^\W_]+", plain.casefold())]
-
-
-def _key(heading: str) -> str:
-    return "".join(_words(heading))
-
-
-@dataclass(eq=False)
-class Student:
-    """One row of the roster, and all that a submission may name its student by."""
-
-    name: str
-    id: str
-    """Their first ID or, without one, their email address."""
-    number: str
-    """What Moodle or Canvas calls them in a download."""
-    aliases: list[Words]
-    """Their IDs and email addresses, the latter both with and without the domain."""
-    row: Row
+MAX_CANVAS_ROWS = 3
+"""Room for Canvas's own rows, and for its test student."""
+NOTHING_CHOSEN = Chosen()
 
 
 class Mark(NamedTuple):
@@ -62,169 +27,156 @@ class Mark(NamedTuple):
 
 
 class Roster:
-    """A class list. Blank rows are dropped, and the others cut or padded to fit the headings."""
+    """A class list. A row that names nobody is kept, and is no student."""
 
-    def __init__(self, headings: Row, rows: list[Row]) -> None:
-        self.headings = headings
-        self._keys = [_key(heading) for heading in headings]
-        self.rows = [_fitted(row, len(headings)) for row in rows if "".join(row).strip()]
-        if len(self.rows) > MAX_SUBMISSIONS:
+    def __init__(self, headings: Row, rows: list[Row], chosen: Chosen = NOTHING_CHOSEN) -> None:
+        if len(rows) > MAX_SUBMISSIONS + MAX_CANVAS_ROWS:
             raise InputError(f"a roster may have up to {MAX_SUBMISSIONS} students")
-        self.students = [self._student(row) for row in self.rows if not _is_canvas_row(row)]
+        self.headings = headings
+        self.rows = [fitted(row, len(headings)) for row in rows]
+        self.chosen = chosen
+        self.columns = find_columns(Table(headings, self.rows), chosen)
+        self.students = [
+            self._student(place, row)
+            for place, row in enumerate(self.rows)
+            if self._is_student(row)
+        ]
 
     @staticmethod
-    def read(file: Path) -> "Roster":
+    def read(file: Path, chosen: Chosen = NOTHING_CHOSEN) -> "Roster":
         """Reads a CSV file in UTF-8, whatever its separator and whatever is above its headings."""
-        if file.stat().st_size > MAX_BYTES:
-            raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
-        try:
-            text = file.read_text("utf-8-sig")
-            tables = [
-                list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
-                for separator in SEPARATORS
-            ]
-        except (UnicodeDecodeError, csv.Error):
-            raise InputError(f"{file} is not CSV in UTF-8: save it as CSV UTF-8") from None
-        table = _from_best_headings(tables)
-        if not table:
-            raise InputError(f"{file} has no column headed Student ID, ID, Email or Name")
-        headings, *rows = table
-        return Roster(headings, rows)
+        table = read_table(file, chosen.score)
+        roster = Roster(*table, chosen) if table else None
+        if not roster or not roster.columns.identifying:
+            raise InputError(
+                f"{file} has no column headed Student ID, ID, Email or Name: give its own "
+                "headings as --id-column and --name-column"
+            )
+        keys = [key_of(heading) for heading in roster.headings]
+        for heading in chosen.id, *chosen.names:
+            if heading and key_of(heading) not in keys:
+                raise InputError(f"{file} has no column headed {heading}")
+        if not roster.students:
+            raise InputError(f"{file} has no students under its headings")
+        roster._refuse_rounded_ids(file)
+        return roster
 
-    def _cells(self, row: Row, keys: tuple[str, ...]) -> list[str]:
-        """The cells under these headings that are not blank, in the order of ``keys``."""
-        cells = []
-        for key in keys:
-            if key not in self._keys:
-                continue
-            cell = " ".join(row[self._keys.index(key)].split())
-            if cell:
-                # A spreadsheet may have taken an ID for a number, and written it as 1001.0.
-                cells.append(re.sub(r"^(\d+)[.,]0+$", r"\1", cell))
-        return cells
+    def _refuse_rounded_ids(self, file: Path) -> None:
+        for student in self.students:
+            for alias in filter(is_rounded_off, student.aliases):
+                raise InputError(
+                    f"{file}: a spreadsheet has turned the ID of {student.name or 'a student'} "
+                    f"into {alias}, and its digits are lost. Download the list again, and use it "
+                    "unopened or import that column as text"
+                )
 
-    def _student(self, row: Row) -> Student:
-        names = self._cells(row, NAMES)
-        name = names[0] if names else " ".join(self._cells(row, NAME_PARTS))
+    def _is_student(self, row: Row) -> bool:
+        has_identity = any(row[place] for place in self.columns.identifying)
+        return has_identity and not self._is_points_row(row)
 
-        emails = self._cells(row, EMAILS)
-        ids = self._cells(row, IDS) + emails
+    def _is_points_row(self, row: Row) -> bool:
+        """Canvas puts each assignment's full mark in a row of its own, under the headings."""
+        return len(row) > 1 and not row[1] and words_of(row[0]) == ("points", "possible")
+
+    def _student(self, place: int, row: Row) -> Student:
+        emails = _cells(row, self.columns.emails)
+        ids = _cells(row, self.columns.ids) + emails
         mailboxes = [email.split("@")[0] for email in emails]
-        aliases = [_words(text) for text in ids + mailboxes]
-
-        numbers = self._cells(row, ("identifier", "id"))  # such as "Participant 11"
-        digits = re.sub(r"\D", "", numbers[0]) if numbers else ""
+        number = ""
+        if self.columns.number is not None:  # such as "Participant 11"
+            number = re.sub(r"\D", "", _tidied(row[self.columns.number]))
         return Student(
-            name=name,
+            name=_full_name(_cells(row, self.columns.names)),
             id=ids[0] if ids else "",
-            number=digits.lstrip("0"),
-            aliases=[alias for alias in aliases if alias],
+            number=number.lstrip("0"),
+            aliases=ids + mailboxes,
             row=row,
+            place=place,
         )
 
+    @cached_property
+    def matcher(self) -> Matcher:
+        groups = set()
+        if self.columns.system == "Moodle" and self.columns.grade is not None:
+            for row in self.rows:  # its column is somewhere before the grade
+                groups.update(row[: self.columns.grade])
+        return Matcher(self.students, groups)
+
     def owners(self, submission: Submission) -> list[Student]:
-        """The students whom a submission fits, by the surest rule that fits anyone.
+        """The students whom a submission fits. More than one is no match."""
+        return self.matcher.owners(submission)
 
-        More than one is no match.
-        """
-        if submission.number and NUMBERED_HEADINGS.intersection(self._keys):
-            found = [student for student in self.students if student.number == submission.number]
-            if found:
-                return found
-        words = _words(submission.name)
-        if not words:
-            return []
-        for fits in _is_alias, _is_name, _is_name_run_together, _holds_alias, _holds_name:
-            if found := [student for student in self.students if fits(words, student)]:
-                return found
-        return []
+    def mark_heading(self, lab: Lab, asked: str | None) -> str:
+        """The heading for a lab's marks. Raises InputError if it could be any of several."""
+        students = Table(self.headings, [student.row for student in self.students])
+        return mark_heading(students, self.columns, lab, asked)
 
-    def with_marks(
-        self, lab: str, column: str | None, points: float, marks: dict[Student, Mark]
-    ) -> list[Row]:
-        """The headings and the rows, with the marks under ``column``, which is added if need be.
+    @property
+    def comment_heading(self) -> str | None:
+        """The heading of Moodle's column for comments, if there is one."""
+        return None if self.columns.comment is None else self.headings[self.columns.comment]
+
+    def cell(self, student: Student, heading: str | None) -> str:
+        """A student's cell under a heading, which is blank if there is no such column."""
+        if heading not in self.headings:
+            return ""
+        return student.row[self.headings.index(heading)].strip()
+
+    def full_mark(self, heading: str) -> float | None:
+        """What Moodle or Canvas takes the marks under a heading to be out of, if it says."""
+        if heading not in self.headings:
+            return None
+        place = self.headings.index(heading)
+        for row in filter(self._is_points_row, self.rows):
+            return number_in(row[place])
+        is_worksheet = self.columns.system == "Moodle" and place == self.columns.grade
+        if is_worksheet and place + 1 < len(self.headings):
+            return number_in(self.rows[0][place + 1])
+        return None
+
+    def with_marks(self, heading: str, points: float, marks: dict[Student, Mark]) -> "Roster":
+        """A copy with the marks under ``heading``, which is added if need be.
 
         Every other column stays as it was, which is what Moodle and Canvas ask of an upload. Only
         Moodle's column for comments is filled in too.
         """
-        if not column:
-            column = lab if CANVAS_HEADINGS.intersection(self._keys) else "Grade"
         headings = list(self.headings)
-        # Canvas ends an assignment's heading with its number in brackets.
-        keys = [_key(re.sub(r"\(\d+\)$", "", heading)) for heading in headings]
-        if _key(column) in keys:
-            place = keys.index(_key(column))
-        else:
-            place = len(headings)
-            headings.append(column)
+        if heading not in headings:
+            headings.append(heading)
+        place = headings.index(heading)
 
-        marks_by_row = {id(student.row): mark for student, mark in marks.items()}
-        table = [headings]
-        for row in self.rows:
-            marked = _fitted(row, len(headings))
-            if mark := marks_by_row.get(id(row)):
+        marks_by_row = {student.place: mark for student, mark in marks.items()}
+        rows = []
+        for number, row in enumerate(self.rows):
+            marked = fitted(row, len(headings))
+            if mark := marks_by_row.get(number):
                 marked[place] = mark.score
-                if "feedbackcomments" in keys:
-                    marked[keys.index("feedbackcomments")] = mark.comment
-            elif _is_points_row(row) and not marked[place]:
+                if self.columns.comment is not None:
+                    marked[self.columns.comment] = mark.comment
+            elif self._is_points_row(row) and not marked[place]:
                 marked[place] = f"{points:g}"
-            table.append(marked)
-        return table
+            rows.append(marked)
+        return Roster(headings, rows, self.chosen)
 
 
-def _from_best_headings(tables: list[list[Row]]) -> list[Row]:
-    """The rows from the one with the most known headings, in whichever table has it."""
-    best: list[Row] = []
-    best_count = 0
-    for table in tables:
-        for number, row in enumerate(table[:MAX_HEADING_ROW]):
-            count = len([cell for cell in row if _key(cell) in KNOWN_HEADINGS])
-            if count > best_count:
-                best = table[number:]
-                best_count = count
-    return best
+def _cells(row: Row, places: list[int]) -> list[str]:
+    """The cells at these places that are not blank."""
+    cells = [_tidied(row[place]) for place in places]
+    return [cell for cell in cells if cell]
 
 
-def _fitted(row: Row, length: int) -> Row:
-    padded = row + [""] * length
-    return padded[:length]
+def _tidied(cell: str) -> str:
+    """Undoes what spreadsheets do to an ID: 1001.0 as a number, '1001 and ="1001" as text."""
+    text = " ".join(cell.split())
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+    text = re.sub(r'^="(.*)"$', r"\1", text)
+    return re.sub(r"^'(\d+)$", r"\1", text)
 
 
-def _is_points_row(row: Row) -> bool:
-    return _words(row[0]) == ["points", "possible"]
-
-
-def _is_canvas_row(row: Row) -> bool:
-    """Canvas puts rows of its own under the headings: the points, and how marks are posted."""
-    return _is_points_row(row) or any("Posting" in cell for cell in row[4:])
-
-
-# The rules by which the words of a submission's name fit a student.
-
-
-def _is_alias(words: Words, student: Student) -> bool:
-    return words in student.aliases
-
-
-def _is_name(words: Words, student: Student) -> bool:
-    """The words may come in any order."""
-    return sorted(words) == sorted(_words(student.name))
-
-
-def _is_name_run_together(words: Words, student: Student) -> bool:
-    """As in annlee or leeann."""
-    name = _words(student.name)
-    return "".join(words) in ("".join(name), "".join(reversed(name)))
-
-
-def _holds_alias(words: Words, student: Student) -> bool:
-    """As in 1001_decoder."""
-    for alias in student.aliases:
-        if any(words[start : start + len(alias)] == alias for start in range(len(words))):
-            return True
-    return False
-
-
-def _holds_name(words: Words, student: Student) -> bool:
-    """As in Ann Lee lab 2."""
-    return bool(student.name) and set(_words(student.name)) < set(words)
+def _full_name(parts: list[str]) -> str:
+    """Joins the parts of a name, but for a surname that the first of them holds already."""
+    if not parts:
+        return ""
+    first, *others = parts
+    held = set(words_of(first))
+    return " ".join([first, *(part for part in others if not set(words_of(part)) < held)])

@@ -12,6 +12,7 @@ import pytest
 from support.commands import as_json, tribit
 from support.surface import USERS_FILES
 from tribit.engine import Geometry, saved
+from tribit.labs.verdict import Verdict
 
 BLOCKS_NEEDING_A_GAME = {
     "turn_length": ["--game", "two_marks.toml"],
@@ -60,19 +61,35 @@ def test_an_own_game():
     assert "and so do the four tips" in tribit("games", "plus.toml").out
 
 
-def test_verdicts_are_read_and_not_reached_again():
-    def table(name):
-        return list(csv.reader(Path("marks", name).read_text("utf-8-sig").splitlines()))
+def marks_table(name):
+    return list(csv.reader(Path("marks", name).read_text("utf-8-sig").splitlines()))
 
-    grades, report = table("grades.csv"), table("report.csv")
-    options = "--roster", "roster.csv", "--variants", "--points", 5
-    assert as_json("lab", "grade", "decoder", "handed_in", *options)["resumed"] == 2
-    assert (table("grades.csv"), table("report.csv")) == (grades, report)
+
+REGRADE = "lab", "grade", "decoder", "handed_in", "--roster", "roster.csv", "--variants"
+
+
+@pytest.mark.slow
+def test_verdicts_of_version_1_open_and_are_reached_again():
+    grades, report = marks_table("grades.csv"), marks_table("report.csv")
+    stored = [json.loads(file.read_bytes()) for file in Path("marks/verdicts").iterdir()]
+    verdicts = [Verdict.from_records(each["findings"]) for each in stored]
+    assert sorted(verdict.status for verdict in verdicts) == ["fail", "pass"]
+
+    assert as_json(*REGRADE, "--points", 5)["resumed"] == 0
+    assert (marks_table("grades.csv"), marks_table("report.csv")) == (grades, report)
     feedback = "".join(file.read_text("utf-8") for file in Path("marks").rglob("feedback.txt"))
-    for file in Path("marks/verdicts").iterdir():
-        (finding,) = json.loads(file.read_bytes())["findings"]
-        assert all(detail in feedback for detail in finding["details"])
+    for verdict in verdicts:
+        assert all(detail in feedback for detail in verdict.findings[0].details)
     assert Path("marks/feedback/7/decoder_failure.vcd").exists()
+    assert as_json(*REGRADE, "--points", 5)["resumed"] == 2
+
+
+def test_a_mark_that_was_changed_by_hand_stays_and_the_others_are_renewed(monkeypatch):
+    failure = Verdict.failure("decoder", "wrong")
+    monkeypatch.setattr("tribit.labs.classroom.grading.check", lambda *_: failure)
+    Path("marks/grades.csv").write_text("Student ID;Grade\n7;2,5\n8;\n20417;5,00\n")
+    assert "Kept: your 2.5 for 7" in tribit(*REGRADE, "--points", 5).out
+    assert marks_table("grades.csv")[1:] == [["20417", "0"], ["7", "2.5"], ["8", ""]]
 
 
 def test_an_own_board():

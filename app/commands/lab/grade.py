@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ...terminal.progress import working
+from ...terminal.progress import notice, working
 from ..shared import options as opt
 from .options import Folder, Memory, Name, Points, Seconds, Variants
 
 if TYPE_CHECKING:
     from ....labs.classroom.grading import Grading
 
-STATUSES = "pass", "fail", "missing", "unmatched"
+STATUSES = "pass", "fail", "review", "missing", "unmatched"
 MAX_ALIKE_SHOWN = 3
 
 
@@ -31,6 +31,13 @@ def grade(
     column: Annotated[
         str | None, Option(metavar="HEADING", help="The roster's column for the marks.")
     ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="HEADING", help="The roster's column of student IDs.")
+    ] = None,
+    name_column: Annotated[
+        list[str] | None,
+        Option(metavar="HEADING", help="The roster's column of names. Repeat it for their parts."),
+    ] = None,
     seconds: Seconds = 60,
     memory: Memory = 1500,
     jobs: Annotated[
@@ -38,16 +45,22 @@ def grade(
     ] = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Mark a class. Run it again to carry on after an interruption."""
+    """Mark a class. Run it again for late work or after an interruption: your changes stay."""
     from ....engine import InputError
     from ....labs.checking import Limits
+    from ....labs.classroom.columns import Chosen
     from ....labs.classroom.grading import Grading
+    from ....labs.classroom.output import GRADES, REPORT
     from ....labs.classroom.roster import Roster
     from ....labs.classroom.submissions import collect
     from ....labs.course import find_lab
+    from ...terminal.tables import printable
 
     chosen = find_lab(name)
-    students = Roster.read(roster) if roster else None
+    headings = Chosen(id_column or "", tuple(name_column or ()))
+    students = Roster.read(roster, headings) if roster else None
+    if roster and roster.resolve() in ((output / GRADES).resolve(), (output / REPORT).resolve()):
+        raise InputError(f"{roster} would be written over: give the class list itself as --roster")
     if output.resolve() == source.resolve():
         raise InputError("-o must name a folder other than that of the submissions")
     progress = "Marked 0 of 0"
@@ -59,41 +72,54 @@ def grade(
     with TemporaryDirectory(prefix="tribit-") as folder, working(lambda: progress):
         not_submissions = [output, roster] if roster else [output]
         submissions = collect(source, Path(folder), not_submissions)
-        grading = Grading(chosen, submissions, students, variants, output)
+        grading = Grading(chosen, submissions, students, variants, output, column)
         resumed = grading.mark(Limits(seconds, memory), jobs or os.cpu_count() or 1, on_progress)
-        grading.write(points, column)
+        grading.write(points)
     if as_json:
         answer: dict[str, object] = {status: _labels(grading, status) for status in STATUSES}
         answer["near_copies"] = {
             entry.label: entry.resembles for entry in grading.entries if entry.resembles
         }
         answer["resumed"] = resumed
+        answer["reasons"] = {entry.label: entry.doubts for entry in grading.entries if entry.doubts}
         print(json.dumps(answer))
+        for line in _notes(grading):
+            notice(printable(line))
     else:
         _show_summary(grading, resumed)
-        grades = output / "grades.csv"
-        print(f"Upload {grades}. The details are in report.csv and feedback, beside it.")
+        print(printable(f"Upload {output / GRADES}, whose marks are under {grading.mark_heading}."))
+        print(f"The details are in {REPORT} and feedback, beside it.")
 
 
 def _labels(grading: "Grading", status: str) -> list[str]:
     return [entry.label for entry in grading.entries if entry.status == status]
 
 
+def _notes(grading: "Grading") -> list[str]:
+    lines = []
+    for entry in grading.entries:
+        lines += [f"Note: {entry.label} is {note}" for note in entry.notes]
+    return lines + grading.notices
+
+
 def _show_summary(grading: "Grading", resumed: int) -> None:
     from ...terminal.tables import printable
 
     totals = f"{len(_labels(grading, 'pass'))} passed and {len(_labels(grading, 'fail'))} failed."
+    if undecided := len(_labels(grading, "review")):
+        totals += f" {undecided} for you to review."
     if resumed:
         totals += f" {resumed} were marked already."
     lines = [totals]
+    for entry in grading.entries:
+        if entry.status == "review":
+            lines.append(f"Review: {entry.label}: {entry.doubts}")
     for status in "missing", "unmatched":
         lines += [f"{status.title()}: {label}" for label in _labels(grading, status)]
-    for entry in grading.entries:
-        lines += [f"Note: {entry.label} is {note}" for note in entry.notes]
     for entry in grading.entries:
         if entry.resembles:
             others = ", ".join(entry.resembles[:MAX_ALIKE_SHOWN])
             more = " and more" if len(entry.resembles) > MAX_ALIKE_SHOWN else ""
             lines.append(f"Near-copy: {entry.label} resembles {others}{more}")
-    for line in lines:
+    for line in lines + _notes(grading):
         print(printable(line))

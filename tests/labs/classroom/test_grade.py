@@ -79,6 +79,7 @@ def test_canvas_and_variants(tmp_path):
         ["A, Student", "501", "007", "a", "1", "10"],
     ]
     assert grade(tmp_path, files, roster, "--variants")[1][2][-1] == "0"
+    assert "perhaps for the plain task" in (tmp_path / "marks/report.csv").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

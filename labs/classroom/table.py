@@ -1,0 +1,130 @@
+"""A CSV file as a spreadsheet or a person saves it: any separator, a title, blank rows."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ...engine.errors import InputError
+
+MAX_BYTES = 20_000_000
+MAX_HEADING_ROW = 20
+"""How far down the file the headings may be, not counting blank lines."""
+SEPARATORS = ",;\t|"
+
+Row = list[str]
+HeadingScore = Callable[[Row, Row], int]
+"""Given a row and the next, how much the first looks like the headings: 0 for not at all."""
+
+
+class Table(NamedTuple):
+    """Headings, and rows that each have one cell for every heading."""
+
+    headings: Row
+    rows: list[Row]
+
+    def column(self, place: int) -> list[str]:
+        """The cells under one heading, without the spaces around them."""
+        return [row[place].strip() for row in self.rows]
+
+
+def read_table(file: Path, score: HeadingScore) -> Table | None:
+    """The table under the row that scores best as headings, or ``None`` if no row does at all.
+
+    Raises InputError, with the line, where cells would otherwise be lost or run together.
+    """
+    lines = _lines_of(file)
+    best_score, separator, heading_row = 0, "", 0
+    for candidate in SEPARATORS:
+        top_rows = _top_rows(lines, candidate)
+        for number, (row, next_row) in enumerate(pairwise([*top_rows, []])):
+            if (row_score := score(row, next_row)) > best_score:
+                best_score, separator, heading_row = row_score, candidate, number
+    if not best_score:
+        return None
+
+    (_, headings), *below = _numbered_rows(file, lines, separator)[heading_row:]
+    rows = []
+    for line, row in below:
+        if not _is_blank(row[len(headings) :]):
+            raise InputError(
+                f"{file}, line {line}: there are more cells than headings, from "
+                f"{row[len(headings)]!r:.40}. Put quotes around a cell that holds {separator!r}"
+            )
+        if row != headings:  # as where two lists were joined
+            rows.append(fitted(row, len(headings)))
+    return Table(headings, rows)
+
+
+def fitted(row: Row, length: int) -> Row:
+    """A copy of the row, cut or padded with blank cells."""
+    padded = row + [""] * length
+    return padded[:length]
+
+
+def number_in(cell: str) -> float | None:
+    """The value of a cell such as 37.5 or 37,50, or ``None`` if it holds anything else."""
+    if re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", cell.strip()):
+        return float(cell.replace(",", "."))
+    return None
+
+
+def is_rounded_off(cell: str) -> bool:
+    """Whether a spreadsheet has written a long number as 2.02E+11, and so lost its digits."""
+    return bool(re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d+", cell.strip()))
+
+
+def _lines_of(file: Path) -> list[str]:
+    if file.stat().st_size > MAX_BYTES:
+        raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
+    not_utf8 = InputError(f"{file} is not CSV in UTF-8: save it as CSV UTF-8")
+    try:
+        text = file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise not_utf8 from None
+    if "\0" in text:
+        raise not_utf8
+    return list(io.StringIO(text))
+
+
+def _is_blank(row: Row) -> bool:
+    return not "".join(row).strip()
+
+
+def _top_rows(lines: list[str], separator: str) -> list[Row]:
+    """The first rows that are not blank, as far as they can be read with this separator."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    filled = (row for row in reader if not _is_blank(row))
+    rows = []
+    try:
+        for row in islice(filled, MAX_HEADING_ROW):
+            rows.append(row)
+    except csv.Error:
+        pass  # `_numbered_rows` names the line, should this be the separator
+    return rows
+
+
+def _numbered_rows(file: Path, lines: list[str], separator: str) -> list[tuple[int, Row]]:
+    """Each row that is not blank, after the number of the line that it starts on."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows = []
+    lines_read = 0
+    try:
+        for row in reader:
+            if any("\n" in cell for cell in row):
+                _require_closed_quotes(lines[lines_read : reader.line_num], separator)
+            if not _is_blank(row):
+                rows.append((lines_read + 1, row))
+            lines_read = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f'{file}, line {lines_read + 1}: a cell does not end. Is a closing " missing?'
+        ) from None
+    return rows
+
+
+def _require_closed_quotes(lines: list[str], separator: str) -> None:
+    list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
