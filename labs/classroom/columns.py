@@ -71,7 +71,7 @@ def find_columns(table: Table, chosen: Chosen) -> Columns:
     elif "identifier" in keys and columns.grade is not None:
         columns = replace(columns, number=keys.index("identifier"), system="Moodle")
     elif moodle.is_worksheet(table, has_known_names=bool(columns.names)):
-        columns = _by_moodles_order(table, columns)
+        columns = _by_moodles_order(moodle.participants(table), columns)
     else:
         columns = replace(columns, number=_place(keys, "identifier"))
 

@@ -22,18 +22,24 @@ def could_be_headings(row: Row, next_row: Row) -> bool:
     return bool(_PARTICIPANT.fullmatch(next_row[0]) and not _PARTICIPANT.fullmatch(row[0]))
 
 
+def participants(table: Table) -> Table:
+    """The table without any row that the teacher has added, such as an average."""
+    rows = [row for row in table.rows if row and _PARTICIPANT.fullmatch(row[0].strip())]
+    return Table(table.headings, rows)
+
+
 def is_worksheet(table: Table, has_known_names: bool) -> bool:
     """An ordinary list may have IDs such as stu1001, so those alone are not enough."""
-    if len(table.headings) < MIN_COLUMNS:
+    listed = participants(table)
+    if len(table.headings) < MIN_COLUMNS or 2 * len(listed.rows) < len(table.rows):
         return False
-    matches = [_PARTICIPANT.fullmatch(cell) for cell in table.column(0)]
-    prefixes = {match[1] if match else "" for match in matches}
-    if len(prefixes) != 1 or "" in prefixes:
+    prefixes = {re.sub(r"\d+$", "", cell) for cell in listed.column(0)}
+    if len(prefixes) != 1:
         return False
     (prefix,) = prefixes
-    grade = grade_column(table)
+    grade = grade_column(listed)
     if has_known_names:
-        return grade is not None and _has_all_columns(table, grade)
+        return grade is not None and _has_all_columns(listed, grade)
     return prefix[-1].isspace() or grade is not None
 
 

@@ -17,6 +17,7 @@ from .words import key_of, words_of
 MAX_CANVAS_ROWS = 3
 """Room for Canvas's own rows, and for its test student."""
 NOTHING_CHOSEN = Chosen()
+_DISGUISES = re.compile(r"(\d+)[.,]0+"), re.compile(r"'(\d+)"), re.compile(r'="(.*)"')
 
 
 class Mark(NamedTuple):
@@ -168,9 +169,10 @@ def _cells(row: Row, places: list[int]) -> list[str]:
 def _tidied(cell: str) -> str:
     """Undoes what spreadsheets do to an ID: 1001.0 as a number, '1001 and ="1001" as text."""
     text = " ".join(cell.split())
-    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
-    text = re.sub(r'^="(.*)"$', r"\1", text)
-    return re.sub(r"^'(\d+)$", r"\1", text)
+    for disguise in _DISGUISES:
+        if match := disguise.fullmatch(text):
+            return match[1]
+    return text
 
 
 def _full_name(parts: list[str]) -> str:

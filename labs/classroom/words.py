@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 Words = tuple[str, ...]
 
 
+@lru_cache(maxsize=50_000)  # a regrade meets each student in several tables
 def words_of(text: str) -> Words:
     """The words of a text: "Éva_007" gives eva and 7."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

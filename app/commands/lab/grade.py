@@ -3,7 +3,6 @@
 import json
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -52,6 +51,7 @@ def grade(
     from ....labs.classroom.grading import Grading
     from ....labs.classroom.output import GRADES, REPORT
     from ....labs.classroom.roster import Roster
+    from ....labs.classroom.scratch import scratch_folder
     from ....labs.classroom.submissions import collect
     from ....labs.course import find_lab
     from ...terminal.tables import printable
@@ -69,9 +69,9 @@ def grade(
         nonlocal progress
         progress = f"Marked {marked} of {total}"
 
-    with TemporaryDirectory(prefix="tribit-") as folder, working(lambda: progress):
+    with scratch_folder() as folder, working(lambda: progress):
         not_submissions = [output, roster] if roster else [output]
-        submissions = collect(source, Path(folder), not_submissions)
+        submissions = collect(source, folder, not_submissions)
         grading = Grading(chosen, submissions, students, variants, output, column)
         resumed = grading.mark(Limits(seconds, memory), jobs or os.cpu_count() or 1, on_progress)
         grading.write(points)

@@ -52,19 +52,20 @@ def test_moodle(tmp_path):
     )
     found, rows = grade(tmp_path, files, roster)
     assert found["pass"] == ["Студент А_11"]
+    assert found["review"] == ["Student C_13"]
     assert found["missing"] == ["Student D d@example.org"]
     assert found["unmatched"] == ["Student E_15"]
     assert [(row[1], row[3]) for row in rows[1:]] == [
         ("Студент А", "100"),
         ("'=1+1", "0"),
-        ("Student C", "0"),
+        ("Student C", ""),
         ("Student D", ""),
     ]
     assert "all four inputs" in (tmp_path / "marks/feedback/Student B_12/feedback.txt").read_text()
 
     min((tmp_path / "marks/verdicts").iterdir()).write_text('{"version": 1, "find')
     again, same = grade(tmp_path, files, roster)
-    assert (again["resumed"], same) == (2, rows)
+    assert (again["resumed"], same) == (1, rows)
 
 
 def test_canvas_and_variants(tmp_path):

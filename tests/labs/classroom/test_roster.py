@@ -126,7 +126,7 @@ def test_headings_that_the_teacher_names(read):
 )
 def test_moodles_worksheet_in_any_language(read, headings, row, mark_place):
     rows = [row.format(number) + ',,"10,00",Ja,-,-,' for number in (11, 12)]
-    roster = read("\n".join([f"{headings},P,Q,R,S,T,U", *rows]))
+    roster = read("\n".join([f"{headings},P,Q,R,S,T,U", *rows, "Mean"]))
     (student,) = roster.owners(submission("", "12"))
     heading = roster.mark_heading(LABS["decoder"], None)
     marked = roster.with_marks(heading, 10, {student: Mark("5", "half")})
