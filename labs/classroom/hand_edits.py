@@ -17,8 +17,11 @@ from .columns import Chosen
 from .output import GRADES, REPORT, OutputFolder
 from .roster import Mark, Roster
 from .student import Student
+from .submissions import safe_name
 from .table import Row, is_rounded_off, number_in, read_table
 from .words import key_of, words_of
+
+_FEEDBACK_HEADING = re.compile(rb"(?m)^Lab (?P<lab>[a-z-]+): (?P<score>[\d.]+)?")
 
 
 @dataclass
@@ -103,8 +106,8 @@ def earlier_lab(output: OutputFolder) -> str:
     if output.record.lab:
         return output.record.lab
     for file in output.path.glob("feedback/*/feedback.txt"):
-        if match := re.search(rb"(?m)^Lab ([a-z-]+): ", file.read_bytes()):
-            return match[1].decode()
+        if match := _FEEDBACK_HEADING.search(file.read_bytes()):
+            return match["lab"].decode()
     return ""
 
 
@@ -139,7 +142,10 @@ def _as_reported(output: OutputFolder, roster: Roster, present: Roster, heading:
     for student in present.students:
         mark = Mark("", "")
         if line := lines.get(student):
-            mark = Mark(report.cell(line, "Mark"), report.cell(line, "Findings"))
+            score = report.cell(line, "Mark")
+            if _is_same(score, present.cell(student, heading)):
+                score = _score_in_feedback(output, report.cell(line, "Submission")) or score
+            mark = Mark(score, report.cell(line, "Findings"))
         row = []
         for place, title in enumerate(present.headings):
             listed = roster.cell(in_roster[student], title) if student in in_roster else ""
@@ -153,6 +159,15 @@ def _as_reported(output: OutputFolder, roster: Roster, present: Roster, heading:
                 row.append("")
         rows.append(row)
     return Roster(present.headings, rows, roster.chosen)
+
+
+def _score_in_feedback(output: OutputFolder, label: str) -> str:
+    """It tells what the marker gave, even if the teacher has changed the report as well."""
+    with suppress(OSError):
+        text = (output.path / "feedback" / safe_name(label) / "feedback.txt").read_bytes()
+        if match := _FEEDBACK_HEADING.search(text):
+            return (match["score"] or b"").decode()
+    return ""
 
 
 def _marked_in_report(output: OutputFolder) -> Roster:

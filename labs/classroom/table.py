@@ -37,14 +37,14 @@ def read_table(file: Path, score: HeadingScore) -> Table | None:
     Raises InputError, with the line, where cells would otherwise be lost or run together.
     """
     lines = _lines_of(file)
-    best_score, separator, heading_row = 0, "", 0
-    for candidate in SEPARATORS:
-        top_rows = _top_rows(lines, candidate)
+    scores = {}
+    for separator in SEPARATORS:
+        top_rows = _top_rows(lines, separator)
         for number, (row, next_row) in enumerate(pairwise([*top_rows, []])):
-            if (row_score := score(row, next_row)) > best_score:
-                best_score, separator, heading_row = row_score, candidate, number
-    if not best_score:
+            scores[separator, number] = score(row, next_row)
+    if not any(scores.values()):
         return None
+    separator, heading_row = max(scores, key=lambda start: scores[start])
 
     (_, headings), *below = _numbered_rows(file, lines, separator)[heading_row:]
     rows = []

@@ -10,7 +10,9 @@ Words = tuple[str, ...]
 @lru_cache(maxsize=50_000)  # a regrade meets each student in several tables
 def words_of(text: str) -> Words:
     """The words of a text: "Éva_007" gives eva and 7."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    plain = unicodedata.normalize("NFKD", text)
+    if not plain.isascii():
+        plain = "".join(character for character in plain if not unicodedata.combining(character))
     return tuple(word.lstrip("0") or "0" for word in re.findall(r"[^\W_]+", plain.casefold()))
 
 

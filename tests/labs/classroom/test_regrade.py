@@ -99,6 +99,15 @@ def test_changes_outlast_a_spreadsheet_and_late_work(has_record):
     assert [file.read_text() for file in Path("marks").glob("grades.earlier*")] == [saved]
 
 
+def test_without_a_record_a_mark_that_was_changed_in_the_report_too_stays():
+    tribit(*GRADE)
+    Path("marks/records/written.json").unlink()
+    for file in GRADES, Path("marks/report.csv"):
+        file.write_bytes(file.read_bytes().replace(b",100", b",90"))
+    tribit(*GRADE)
+    assert marks() == ["90", "0", ""]
+
+
 def test_comments_stay():
     Path("class.csv").write_text(
         "Identifier,Full name,Grade,Feedback comments\n1,Red Oak,,Neat\n2,Grey Elm,,\n"
