@@ -1,11 +1,15 @@
+import gc
 import os
 import re
 import shutil
 import subprocess
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+from tribit.sim.core.jit import program
 
 pytest.register_assert_rewrite("support")
 
@@ -55,3 +59,17 @@ def outside_data():
         return Path(folder, name)
 
     return find
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _share_compiled_designs():
+    """Many tests elaborate the same design anew. Equal LLVM text is compiled once for them all."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(program, "compile_module", lru_cache(maxsize=64)(program.compile_module))
+        yield
+
+
+def pytest_collection_finish():
+    """Elaboration makes millions of objects, and each full collection would go through pytest's."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
