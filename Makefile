@@ -11,10 +11,10 @@ run: .venv/base.done
 	$(BIN)/tribit sim --timing lab --vcd build/game.vcd --clock
 
 test: .venv/all.done
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 test-slow: .venv/all.done
-	$(BIN)/python -m pytest -q -n auto -m slow
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m slow
 
 lint: .venv/all.done node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -23,10 +23,7 @@ POLL_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Limits:
-    """The time and memory that the check of one answer may take, with all its processes.
-
-    Stored verdicts are named by a hash that takes in this class's ``repr``.
-    """
+    """The time and memory that the check of one answer may take, with all its processes."""
 
     seconds: float = 60
     megabytes: int = 1500

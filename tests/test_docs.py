@@ -18,6 +18,7 @@ from support.commands import tribit
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW = {"speed.md", "simulation.md", "verify.md", "games.md", "labs.md", "players.md", "export.md"}
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -28,7 +29,11 @@ def run_command(line, status=0):
     return outcome.out + outcome.err
 
 
-@pages
+def quick_or_slow(page):
+    return pytest.param(page, id=page.name, marks=pytest.mark.slow if page.name in SLOW else [])
+
+
+@pytest.mark.parametrize("page", [quick_or_slow(page) for page in PAGES])
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(
@@ -55,6 +60,7 @@ def test_links(page):
         assert (page.parent / target).exists(), target
 
 
+@pytest.mark.slow
 def test_the_figures_are_up_to_date(tmp_path):
     folder = ROOT / "docs" / "figures"
     subprocess.run([sys.executable, folder / "make.py", tmp_path], check=True, capture_output=True)

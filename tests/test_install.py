@@ -13,8 +13,16 @@ ROOT = Path(__file__).parent.parent
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    """Those of a new environment. It keeps its dependencies from one test to the next."""
+    folder = tmp_path_factory.mktemp("env")
+    venv.create(folder, with_pip=True)
+    return folder / ("Scripts" if sys.platform == "win32" else "bin")
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
+def test_an_installed_copy_runs_the_main_job(source, scripts, tmp_path, tool):
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, ROOT], check=True)
         (wheel,) = tmp_path.glob("*.whl")
@@ -23,13 +31,12 @@ def test_an_installed_copy_runs_the_main_job(source, tmp_path, tool):
         tool("git")
         # pip 23 refuses a git address that has no host.
         requirement = ROOT.as_uri().replace("file://", "git+file://localhost")
-    venv.create(tmp_path / "env", with_pip=True)
-    scripts = tmp_path / "env" / ("Scripts" if sys.platform == "win32" else "bin")
 
     def run(program, *arguments):
         return subprocess.check_output([scripts / program, *arguments], cwd=tmp_path)
 
-    run("python", "-m", "pip", "install", f"tribit[master,web] @ {requirement}")
+    run("python", "-m", "pip", "uninstall", "--yes", "tribit")
+    run("python", "-m", "pip", "install", "--no-compile", f"tribit[master,web] @ {requirement}")
     game = json.loads(run("tribit", "sim", "--json", "--vcd", "game.vcd"))
     assert game["result"] != "unfinished"
     assert "[markername]" in (tmp_path / "game.gtkw").read_text()

@@ -8,13 +8,14 @@ import sys
 import zipfile
 from importlib.metadata import requires
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError
 from ..checking import Limits, check, get_ready
 from ..course import LABS
 from ..feedback import feedback
-from ..hand_in import answer_files, student_in
+from ..hand_in import answer_files, student_in, unpacked
 from ..task import Lab, student_id
 from ..verdict import Finding, Verdict
 from .table import is_rounded_off
@@ -76,13 +77,14 @@ def write_zip(lab: Lab, points: float, variants: bool, file: Path) -> None:
 
 def autograde(root: Path, lab: Lab, points: float, variants: bool) -> None:
     """Marks ``root/submission``, and writes ``root/results/results.json`` for Gradescope."""
-    submitted = sorted(file for file in (root / "submission").rglob("*") if file.is_file())
     remarks: list[str] = []
     try:
-        if variants:
-            verdict, remarks = _mark_members(lab, _members(root, submitted), submitted)
-        else:
-            verdict = _mark(lab, "", submitted, allowed={""})
+        with TemporaryDirectory(prefix="tribit-") as scratch:
+            submitted = unpacked(sorted(root.glob("submission/*")), Path(scratch))
+            if variants:
+                verdict, remarks = _mark_members(lab, _members(root, submitted), submitted)
+            else:
+                verdict = _mark(lab, "", submitted, allowed={""})
     except Exception as error:  # whatever broke, the student must not get a zero for it
         verdict = Verdict.review(lab.name, str(error) or repr(error))
 

@@ -6,7 +6,6 @@ and is copied to another name before it is replaced.
 
 import hashlib
 import json
-import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -15,6 +14,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from ...engine.errors import InputError
+from ..whole_file import write_whole
 
 RECORD_FORMAT = 1
 GRADES = "grades.csv"
@@ -22,15 +22,11 @@ REPORT = "report.csv"
 SUBFOLDERS = "verdicts", "feedback", "records"
 
 
-def write_whole(file: Path, content: bytes) -> None:
-    """An interruption or a full disk leaves the file as it was."""
-    draft = file.with_name(f".{file.name}.{os.getpid()}.part")
+def save(file: Path, content: bytes) -> None:
+    """Writes a file whole or not at all. A failure tells the teacher what to do."""
     try:
-        draft.write_bytes(content)
-        draft.replace(file)
+        write_whole(file, lambda draft: draft.write_bytes(content))
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise InputError(
             f"{file} cannot be written: {error.strerror}. Once it can, run this again; the "
             "verdicts so far are saved"
@@ -85,7 +81,7 @@ class OutputFolder:
 
     def store(self, name: str, data: dict[str, Any]) -> None:
         stored = {"version": RECORD_FORMAT, "data": data}
-        write_whole(self.path / "records" / f"{name}.json", json.dumps(stored).encode())
+        save(self.path / "records" / f"{name}.json", json.dumps(stored).encode())
 
     def save_record(self) -> None:
         self.store("written", vars(self.record))
@@ -109,7 +105,7 @@ class OutputFolder:
             if present is not None and (keep_present or not self._is_ours(name, present)):
                 self._keep(name, present)
             (self.path / name).parent.mkdir(exist_ok=True)
-            write_whole(self.path / name, content)
+            save(self.path / name, content)
         self.record.hashes[name] = _hash(content)
 
     def leave(self, name: str) -> None:
@@ -138,7 +134,7 @@ class OutputFolder:
         file = self.path / name
         copies = (file.with_stem(f"{file.stem}.earlier-{number}") for number in count(1))
         copy = next(copy for copy in copies if not copy.exists())
-        write_whole(copy, content)
+        save(copy, content)
         self.notices.append(f"Kept: {file} as it was, under the name {copy.name}")
 
 

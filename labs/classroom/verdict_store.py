@@ -19,7 +19,7 @@ from pathlib import Path
 from ..hand_in import language_of
 from ..task import Lab
 from ..verdict import Verdict
-from .output import write_whole
+from .output import save
 from .submissions import Submission
 
 VERDICT_FORMAT = 2
@@ -78,7 +78,7 @@ class VerdictStore:
         """Does nothing with ``review``, whose cause may be gone by the next run."""
         if verdict.status != "review":
             stored = {"version": VERDICT_FORMAT, "findings": verdict.to_records()}
-            write_whole(self._file(key, variant), json.dumps(stored).encode())
+            save(self._file(key, variant), json.dumps(stored).encode())
 
     def _file(self, key: str, variant: str) -> Path:
         return self._folder / f"{digest(key, variant)}.json"

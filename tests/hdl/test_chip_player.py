@@ -89,6 +89,7 @@ def test_it_answers_within_a_millisecond(game):
     assert simulation.get("cells_x").bit_count() == 1
 
 
+@pytest.mark.slow
 def test_a_choice_made_for_an_earlier_field_is_not_played():
     device = SimulatedDevice("9x9k5", "lab", chip_player=True)
     type_in(device, "X1\nO2\n")

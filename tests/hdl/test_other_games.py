@@ -11,7 +11,7 @@ from tribit.sim import SimulatedDevice, play_game
 
 slow = pytest.mark.slow
 GAMES = [game for game in showcase()[3:] if Geometry.parse(game).in_hardware and game != "15x15k5"]
-QUICK_GAMES = "ultimate", "extra-cell.toml"
+QUICK_GAMES = ("extra-cell.toml",)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from tribit.labs.judges import area
 from tribit.labs.marker import mark
 
 slow = pytest.mark.slow
-SAMPLE = {"encoder.v", "triggers.py", "decoder.vhd"}
+SAMPLE = {"encoder.v", "triggers.py"}
 """The answers that the quick tests try. The others are left to the slow ones."""
 BLOCKS = {
     "triggers": ["rs_trigger", "bi_trigger", "tri_bi_trigger"],
@@ -110,6 +110,7 @@ def test_every_variant_can_be_passed(lab):
     assert len(texts) >= 3
 
 
+@slow
 def test_a_variant_is_read_from_the_starter(tmp_path):
     tribit("lab", "start", "encoder", "--student", "0042", "-o", tmp_path)
     starter = (tmp_path / "encoder.py").read_text()
@@ -145,6 +146,7 @@ def test_as_an_editor_saves_it(name, tmp_path):
         assert check(folder, name, text.encode("cp1251")).status == 0
 
 
+@slow
 @pytest.mark.parametrize(
     ("code", "words"),
     [

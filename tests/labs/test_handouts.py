@@ -74,6 +74,7 @@ def test_a_player_file(tmp_path):
     assert "imports tribit" in check(tmp_path, "opponent.py", borrowed).out
 
 
+@slow
 def test_the_fault_hunt(tmp_path):
     fault = fault_hunt.planted(LABS["fault-hunt"].chance("7"))
     answer = f"# Student ID: 7\r\nWire = {fault.wire}\r\n\r\nStuck-at {{}}\r\n"

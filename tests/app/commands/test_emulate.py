@@ -12,6 +12,7 @@ from tribit.engine import Client, DeviceError, SerialPipe
 from tribit.sim.device.emulator import open_port
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--listen", 0]], ids=["terminal", "tcp"])
 def test_the_game_is_kept_between_clients(options):
     with emulator(*options) as (port, process):
@@ -34,6 +35,7 @@ def test_the_game_is_kept_between_clients(options):
                 client.move(7)
 
 
+@pytest.mark.slow
 def test_a_client_that_has_finished_sending_still_gets_its_answers():
     with emulator("--listen", 0, "--game", "4x5k3") as (port, _):
         with socket.create_connection(("127.0.0.1", int(port.rpartition(":")[2])), 30) as client:
@@ -42,6 +44,7 @@ def test_a_client_that_has_finished_sending_still_gets_its_answers():
             assert client.makefile("rb").read().count(b"tribit 1 4x5k3*") == 12
 
 
+@pytest.mark.slow
 def test_play_ends_cleanly_while_its_input_is_still_open():
     with emulator("--listen", 0) as (port, _), start("play", "--port", port) as process:
         process.stdin.write(b"quit\n")
@@ -58,6 +61,7 @@ def test_tcp_where_there_are_no_pseudo_terminals(monkeypatch):
         assert port.name.startswith("socket://127.0.0.1:")
 
 
+@pytest.mark.slow
 def test_a_port_in_use_and_a_silent_one():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         number = silent.getsockname()[1]

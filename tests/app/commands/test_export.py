@@ -18,6 +18,7 @@ OUTPUTS = {
 }
 
 
+@pytest.mark.slow
 def test_icarus_runs_the_verilog_as_we_simulate_the_source(tool, tmp_path):
     device, log = SimulatedDevice(timing="lab"), []
     device.simulation.watch([*INPUTS, *OUTPUTS], lambda *change: log.append(change))

@@ -42,6 +42,7 @@ def test_ratings_and_their_interval():
     assert found["share"][0] == pytest.approx([0.75, 0.75 - spread, 0.75 + spread], abs=0.006)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("does", "words"),
     [
@@ -69,6 +70,7 @@ def test_an_engine_that_never_clears_its_board_can_be_taken_back(tmp_path):
     engine.close()
 
 
+@pytest.mark.slow
 def test_a_forfeit_costs_one_game(tmp_path):
     (file := tmp_path / "engine.py").write_text(ENGINE.format("print('7,7', flush=True)"))
     found = as_json("match", f"pbrain:{file}", "pro", "random", "--game", "15x15k5", "--games", 2)

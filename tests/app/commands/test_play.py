@@ -34,6 +34,7 @@ def test_two_programs_need_no_input():
     assert "A draw." in tribit(*PLAY, "--x", "perfect", "--o", "perfect").out
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_after_bytes_that_are_not_text():
     # A background job ignores Ctrl-C, and its children would inherit that.

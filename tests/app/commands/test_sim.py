@@ -91,6 +91,7 @@ def test_bad_input_gets_one_line(arguments, words, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_output_survives_a_console_that_is_not_utf8():
     helping, failing = (start("sim", *a, PYTHONIOENCODING="ascii") for a in (["-h"], ["--o", "ёж"]))
     assert b"--moves" in helping.communicate()[0]

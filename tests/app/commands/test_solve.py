@@ -55,6 +55,7 @@ CHANCES = {
 }
 
 
+@slow
 @pytest.mark.parametrize("x", CHANCES)
 def test_exact_chances(x):
     for o, expected in zip(CHANCES, CHANCES[x], strict=True):

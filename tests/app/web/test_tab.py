@@ -31,6 +31,7 @@ def do(tab, what, **rest):
     return frame
 
 
+@pytest.mark.slow
 def test_a_page_names_no_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.py").write_text("open('ran', 'w')\nchoose = None")
@@ -53,12 +54,14 @@ def test_console_o_joins_the_waveform_once():
     assert "keys_o" not in tab.bench.shown
 
 
+@pytest.mark.slow
 def test_two_programs_and_the_chip():
     tab = make("perfect", "chip")
     assert do(tab, "scores", on=True)["panel"]["result"] == "draw"
     assert tab.delay() is None
 
 
+@pytest.mark.slow
 def test_the_timeline_is_what_a_plain_run_gives():
     """Presses overlap and rewrite the past. The actions that remain, run once, give the traces."""
     tab, rng = make(), random.Random(4)
@@ -125,6 +128,7 @@ def test_a_spoilt_line():
     )
 
 
+@pytest.mark.slow
 def test_the_hunt_hides_its_fault_and_keeps_it():
     from tribit.labs.fault_hunt import probes
 

@@ -80,6 +80,7 @@ class Bench:
             self.hold("", 40, ending)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["3x4", "4x4"])
 def test_one_keypad_serves_both_players(kind):
     bench = Bench("icebreaker", keys=kind)
@@ -98,6 +99,7 @@ def test_a_key_held_down_plays_once():
     assert [bench.client.wait(0.01).verdict, bench.client.wait(0.01)] == ["+", None]
 
 
+@pytest.mark.slow
 def test_a_keypad_each_and_a_field_that_fills_it():
     bench = Bench("icebreaker", "4x4", keys="4x4", one_each=True)
     bench.tap("*D", "_x")
@@ -105,6 +107,7 @@ def test_a_keypad_each_and_a_field_that_fills_it():
     assert bench.cells() == "." * 12 + "X.O."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("keys", "ghost"), [("780", "*"), ("124", "5"), ("890", "#")])
 def test_ghost_keys_do_nothing(keys, ghost):
     bench = Bench("icebreaker", keys="3x4")

@@ -65,6 +65,7 @@ def bystander():
             server.accept()
 
 
+@pytest.mark.slow
 def test_flash_builds_once_loads_and_asks_the_board(install, plug):
     install("openFPGALoader", LOADER)
     install("vivado", VIVADO.replace("SLACK", "2.000"))
@@ -103,6 +104,7 @@ def test_a_dry_run_runs_nothing(install, tmp_path):
     assert os.listdir(tmp_path) == ["bin"]  # noqa: PTH208
 
 
+@pytest.mark.slow
 def test_failures_name_their_causes(install, plug, tmp_path):
     no_board = 'echo "unable to open ftdi device: -3 (device not found)"; exit 1'
     install("openFPGALoader", LOADER + no_board)
@@ -118,6 +120,7 @@ def test_failures_name_their_causes(install, plug, tmp_path):
     assert_refused_last(tribit("flash", "basys3", "--port", "loop://"), "heartbeat")
 
 
+@pytest.mark.slow
 def test_the_vendors_projects(install, tmp_path):
     assert as_json("build", "de10-lite", "--keys", "3x4")["bitstream"] is None
     project = tmp_path / "build/de10-lite"
@@ -146,6 +149,7 @@ def test_a_missing_extra_is_named(monkeypatch):
     assert_refused(tribit("build", "tang-nano-9k"), 'pip install ".[gowin]"', status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the ports are described as Linux does")
 def test_auto_writes_only_to_known_boards(plug, bystander):
     plug(bystander, "2341:0043")
@@ -159,6 +163,7 @@ def test_auto_writes_only_to_known_boards(plug, bystander):
     assert outcome.out.endswith("Moves: 1,5\n")
 
 
+@pytest.mark.slow
 def test_a_board_unplugged_in_mid_game():
     with emulator() as (port, board), start("play", "--port", port) as process:
         process.stdin.write(b"1\n")
@@ -193,6 +198,7 @@ def test_doctor(install, plug, tmp_path, monkeypatch):
     assert tribit("doctor", "basys3").status == 0
 
 
+@pytest.mark.slow
 def test_a_damaged_record_of_the_last_build_means_a_new_one(install, tmp_path):
     install("vivado", VIVADO.replace("SLACK", "2.000"))
     tribit("build", "basys3")

@@ -155,7 +155,8 @@ def crowded(rng):
     return "".join(cells)
 
 
-@pytest.mark.parametrize("boards", [60, pytest.param(1500, marks=slow)])
+@slow
+@pytest.mark.parametrize("boards", [60, 1500])
 def test_renju_against_pypis(boards, module):
     oracle, rng, geometry, fouls = (
         module("renju.check_forbid"),

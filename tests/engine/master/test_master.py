@@ -113,6 +113,7 @@ def test_ultimates_endings_against_a_plain_search(game, five):
     assert decided >= 2
 
 
+@slow
 def test_the_best_block_so_far_is_searched_first(module):
     """Otherwise time can run out when only a losing block has been tried."""
     lines, game = module("tribit.engine.master.lines"), Geometry.parse("connect6")
@@ -125,6 +126,7 @@ def test_the_best_block_so_far_is_searched_first(module):
     assert player.board["moves"][0, 0] == player.board["best"] == l8 - 1
 
 
+@slow
 def test_connect6_blocks_with_both_marks(five):
     position = replay(parse_moves("a1,h8,i8,s1,a19,j8,k8", "connect6"), Geometry.parse("connect6"))
     master = make_player("master", "connect6", 0)

@@ -36,6 +36,7 @@ def grade(folder, files, roster, *options, lab="decoder"):
     return found, list(csv.reader(io.StringIO(grades)))
 
 
+@pytest.mark.slow
 def test_moodle(tmp_path):
     files = {
         "Студент А_11_assignsubmission_file_/my decoder.py": RIGHT,
@@ -137,6 +138,7 @@ def test_near_copies(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_the_gradescope_zip_marks_with_its_own_copy(tool, tmp_path):
     tribit("lab", "gradescope", "decoder", "--points", 10, "-o", tmp_path / "a.zip")
     source = tmp_path / "source"

@@ -37,9 +37,7 @@ def slow_except(cases, quick):
     return [case if case in quick else pytest.param(*case, marks=slow) for case in cases]
 
 
-@pytest.mark.parametrize(
-    ("game", "block"), slow_except(BLOCKS, quick=[("3x3", "tribit"), ("3x3", "decoder_2")])
-)
+@pytest.mark.parametrize(("game", "block"), slow_except(BLOCKS, quick=[("3x3", "decoder_2")]))
 def test_benches_pass_in_icarus_and_ghdl(game, block, tool, tmp_path):
     options = "--game", game, "--block", block, "--timing", "lab", "--chip-player", "--testbench"
     for language, simulate in SIMULATORS.items():
@@ -139,6 +137,7 @@ def test_the_files_are_the_blocks_with_their_own_names_and_words(tmp_path):
     assert not re.search(r"\\|\$\d|_term|unnamed|_sig\b", "".join(texts.values()))
 
 
+@slow
 def test_the_output_is_the_same_on_every_run(tmp_path):
     def exported(hash_seed):
         folder = tmp_path / hash_seed
@@ -224,7 +223,8 @@ def test_what_cannot_be_written_is_refused_by_name(cause):
         modules_of(read(m), "a")
 
 
-@pytest.mark.parametrize("board", ["basys3", pytest.param("de10-lite", marks=slow)])
+@slow
+@pytest.mark.parametrize("board", ["basys3", "de10-lite"])
 def test_the_vendors_projects_use_these_files(board, tool, tmp_path, monkeypatch):
     verilator = tool("verilator")
     with monkeypatch.context() as patch:

@@ -9,16 +9,17 @@ from tribit.sim.core.jit.counters import find_counters
 
 
 def seeds(quick, total):
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n >= quick)) for n in range(total)]
+    slow_seeds = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, total)]
+    return [*range(quick), *slow_seeds]
 
 
-@pytest.mark.parametrize("seed", seeds(10, 150))
+@pytest.mark.parametrize("seed", seeds(3, 150))
 def test_busy_designs(seed):
     source = RandomDesign(seed)
     assert_backends_agree(read(source), random_stimuli(source, seed, 60, 30), 60, seed, stride=8)
 
 
-@pytest.mark.parametrize("seed", seeds(10, 150))
+@pytest.mark.parametrize("seed", seeds(3, 150))
 def test_designs_that_count_and_rest(seed):
     source = RandomDesign(seed, quiet=True)
     assert_backends_agree(read(source), random_stimuli(source, seed, 500, 3), 500, seed)

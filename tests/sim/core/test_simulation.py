@@ -182,6 +182,7 @@ def test_the_reference_runs_assertions():
         Simulation(m, backend="amaranth").tick(10)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_a_traced_run(tmp_path):
     device = SimulatedDevice(timing="lab")
 

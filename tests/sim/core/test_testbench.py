@@ -75,6 +75,7 @@ def two_domains(inner):
     return m, write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("traced", [False, True])
 @pytest.mark.parametrize("kind", ["SyncFIFO", "SyncFIFOBuffered", "AsyncFIFO", "AsyncFIFOBuffered"])
 def test_fifos(kind, traced, tmp_path, skips):

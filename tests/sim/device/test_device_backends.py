@@ -34,13 +34,14 @@ def stimuli(device, text, seed):
     return found, cycles
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "timing", "text"),
     [
         ("3x3", "lab", b"x5\n$O1*5A\n"),
-        pytest.param("2x2", SLOW_BAUD, b"X1\nI\n?\n", marks=pytest.mark.slow),
-        pytest.param("3x3", "board", b"X5\nO5\n", marks=pytest.mark.slow),
-        pytest.param("9x9k5", "lab", b"X81\nO64\nX65\n?\n" * 2, marks=pytest.mark.slow),
+        ("2x2", SLOW_BAUD, b"X1\nI\n?\n"),
+        ("3x3", "board", b"X5\nO5\n"),
+        ("9x9k5", "lab", b"X81\nO64\nX65\n?\n" * 2),
     ],
 )
 def test_every_wire_in_every_cycle(game, timing, text):

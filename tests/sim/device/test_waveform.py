@@ -86,6 +86,7 @@ def test_a_pattern_that_matches_nothing_leaves_the_file_alone(tmp_path):
     assert file.read_text() == "precious"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "timing"), [("3x3", "board"), ("3x3", "lab"), ("6x7k4", "board")])
 def test_sigrok_decodes_the_wires_only_form(tool, tmp_path, game, timing):
     file = tmp_path / "wires.vcd"

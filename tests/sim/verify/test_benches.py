@@ -10,7 +10,8 @@ def benches(folder, *options):
     return tribit("verify", "benches", "-o", folder, *options)
 
 
-@pytest.mark.parametrize("simulator", ["icarus", pytest.param("verilator", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("simulator", ["icarus", "verilator"])
 def test_the_exported_verilog(simulator, tool, tmp_path):
     if simulator == "icarus":
         tool("iverilog")

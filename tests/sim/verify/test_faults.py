@@ -18,6 +18,7 @@ def test_the_built_in_tests_find_95_percent(options, tmp_path):
     assert len(listed) == answer["faults"] - answer["found"]
 
 
+@pytest.mark.slow
 def test_lanes_and_the_simulator_agree_on_which_faults_show():
     circuit = Circuit()
     test = PinTest(circuit)
@@ -42,6 +43,7 @@ def test_lanes_and_the_simulator_agree_on_which_faults_show():
         assert found[block, site, value] == (outputs(f"{block}.q", value) != outputs()), block
 
 
+@pytest.mark.slow
 def test_a_users_own_tests(tmp_path):
     file = tmp_path / "mine.txt"
     file.write_bytes(b"\xef\xbb\xbfx5 # centre\r\n\r\nPRESS o, 1\r\nreset")

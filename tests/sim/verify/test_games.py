@@ -7,6 +7,7 @@ from support.copies import edited
 from support.vcd_files import read_vcd
 
 
+@pytest.mark.slow
 def test_every_game_refusal_and_move():
     outcome = tribit("verify", "games", "--json")
     known = {"games": 255_168, "x_wins": 131_184, "o_wins": 77_904, "draws": 46_080}
@@ -24,6 +25,7 @@ def test_other_fields(game):
     assert answer["x_wins"] + answer["o_wins"] + answer["draws"] == answer["games"] > 20
 
 
+@pytest.mark.slow
 def test_a_failure_names_the_shortest_game_and_leaves_a_waveform(tmp_path):
     use = edited(tmp_path, "win_logic", "lines_o.any()", "0")
     outcome = tribit("verify", "games", "--game", "2x3k2", *use, "-o", tmp_path, "--json")
