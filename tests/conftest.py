@@ -3,7 +3,7 @@ import os
 import re
 import shutil
 import subprocess
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 
@@ -33,6 +33,23 @@ def tool():
         return path
 
     return find
+
+
+@pytest.fixture(params=[2, 5], ids=["ghdl2", "ghdl5"])
+def ghdl(request, monkeypatch):
+    """Puts each major version of GHDL first on the PATH in turn, or skips the test."""
+    for folder in None, Path(__file__).parents[1] / ".tools" / f"ghdl{request.param}" / "bin":
+        path = shutil.which("ghdl", path=folder)
+        if path and ghdl_version(path) == request.param:
+            monkeypatch.setenv("PATH", str(Path(path).parent), prepend=os.pathsep)
+            return path
+    return missing(f"this test needs GHDL {request.param}, which .ci/run installs")
+
+
+@cache
+def ghdl_version(path):
+    said = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
+    return int(re.search(r"GHDL (\d+)", said)[1])
 
 
 @pytest.fixture

@@ -9,13 +9,17 @@ becomes the constant 1, and a register that depends on it gets ``always @(posedg
 """
 
 import re
+from itertools import count
 
 from ..errors import UnsupportedError
 from ..graph import mask
-from .ghdl_raw import Cell, Module, Port, parse
+from .ghdl_feedback import holding_defaults
+from .ghdl_raw import Cell, Module, Port
 
 _WORD_BITS = 32
 """GHDL gives a constant as parameters of this many bits each, lowest first."""
+
+_SLICE = re.compile(r"(?P<whole>\\\S+ )\[(?:\d+:)?(?P<lowest>\d+)\]")
 
 _OPERATORS = {
     "and": "&",
@@ -42,11 +46,11 @@ whether the operands are unsigned or signed."""
 _TEMPLATES = {
     # Plain connections. Verilog cuts or extends a value to the width of its target.
     **dict.fromkeys(("signal", "isignal", "output", "ioutput", "port", "nop"), "{0}"),
+    "enable": "{0}",
     **dict.fromkeys(("utrunc", "strunc", "uextend"), "{0}"),
     "sextend": "$signed({0})",
     # Constants
-    "const_0": "0",
-    "const_1": "-1",
+    "const_0": "'b0",
     "const_X": "'bx",
     "const_Z": "'bx",
     # Logic
@@ -60,6 +64,7 @@ _TEMPLATES = {
     # Choices
     "mux2": "{0} ? {2} : {1}",
     "mux4": "{0}[1] ? ({0}[0] ? {4} : {3}) : ({0}[0] ? {2} : {1})",
+    "bmux": "{0} >> {1} * {width}",  # new in GHDL 6
     "tri": "{0} ? {1} : 'bx",
     # Shifts
     "asr": "$signed({0}) >>> {1}",
@@ -82,9 +87,8 @@ _TEMPLATES = {
 """Expressions in which ``{0}``, ``{1}``... are a cell's inputs, and ``{width}`` is its output's."""
 
 
-def to_verilog(raw: str) -> str:
-    """Translate what ``ghdl --synth --out=raw`` printed, one module for each entity."""
-    modules = parse(raw)
+def to_verilog(modules: list[Module]) -> str:
+    """One module for each entity. An instance is named ``ENTITY#NUMBER``."""
     ports = {module.name: module.ports for module in modules}
     return "".join(_ModuleWriter(module, ports).text() for module in modules)
 
@@ -94,7 +98,10 @@ class _ModuleWriter:
         self._module = module
         self._ports_of_entities = ports_of_entities
         self._widths = module.widths
-        self._drivers = {net: cell for cell in module.cells for net in cell.outputs}
+        self._drivers = module.drivers
+        self._values = dict(module.assignments)
+        self._holding_defaults = holding_defaults(module)
+        self._instance_numbers = count()
 
     def text(self) -> str:
         module = self._module
@@ -122,15 +129,22 @@ class _ModuleWriter:
                 return self._read_port(cell)
             case "dff" | "idff":
                 clock, data, *init = cell.inputs
-                return self._register(output, self._edge(clock), data, *init)
+                return self._register(output, self._module.edge(clock), data, *init)
             case "adff" | "iadff":
-                clock, data, reset, reset_value, *_ = cell.inputs
-                events = f"{self._edge(clock)} or posedge {reset}"
-                return self._register(output, events, f"{reset} ? {reset_value} : {data}")
+                return self._asynchronous_register(output, *cell.inputs)
+            case "inout" | "iinout":  # nothing outside drives the port
+                return [_assign(net, cell.inputs[0]) for net in cell.outputs]
+            case "eq" | "ne" if any(map(self._is_metavalue, cell.inputs)):
+                # No 0 or 1 is equal to '-' or 'X', though synthesis may take it to be.
+                return [_assign(output, "0" if cell.kind == "eq" else "1")]
+            case "pmux" if output in self._holding_defaults:
+                # `when others => null` is no latch if the other choices leave nothing out.
+                one_hot, _, *cases = cell.inputs
+                return [_assign(output, self._expression(cell, [one_hot, "'bx", *cases], 0))]
 
         value = self._expression(cell, cell.inputs, self._widths.get(output, 0))
         # Of a clocked `v(i) <= b`, GHDL 2.0 leaves a multiplexer that chooses by the clock's edge.
-        if cell.kind == "mux2" and (edge := self._edge(cell.inputs[0])):
+        if cell.kind == "mux2" and (edge := self._module.edge(cell.inputs[0])):
             return self._register(output, edge, value)
         return [_assign(output, value)]
 
@@ -141,7 +155,8 @@ class _ModuleWriter:
         for port in self._ports_of_entities[cell.kind]:
             net = next(inputs if port.direction == "input" else outputs)
             connections.append(f".\\{port.name} ({net})")
-        return f"\\{cell.kind} \\$u{id(cell)} ({', '.join(connections)});"
+        name = f"{cell.kind}#{next(self._instance_numbers)}"
+        return f"\\{cell.kind} \\{name} ({', '.join(connections)});"
 
     def _read_port(self, cell: Cell) -> list[str]:
         """A read of a constant table, whose contents pass from one read port to the next."""
@@ -151,47 +166,63 @@ class _ModuleWriter:
         lines = [_assign(passed_on, contents)]
         if clocking:
             clock, enable, *_ = clocking
-            lines += self._register(data, self._edge(clock), f"{enable} ? {row} : {data}")
+            lines += self._register(data, self._module.edge(clock), f"{enable} ? {row} : {data}")
         else:
             lines.append(_assign(data, row))
         return lines
 
-    def _register(self, output: str, events: str, value: str, init_net: str = "") -> list[str]:
-        state = f"{output.strip()}' "
-        declaration = f"reg [{self._widths[output] - 1}:0] {state}"
-        if init := self._constant(init_net):
-            declaration += f" = {init}"
+    def _register(self, output: str, edge: str, value: str, init_net: str = "") -> list[str]:
+        state = _state_of(output)
         return [
-            f"{declaration};",
-            f"always @({events}) {state} <= {value};",
+            self._declaration(output, init_net),
+            f"always @({edge}) {state} <= {value};",
             _assign(output, state),
         ]
 
-    def _edge(self, net: str) -> str:
-        """The clock edge that a condition includes, such as ``posedge clk``, or an empty string."""
-        cell = self._drivers.get(net)
-        if cell is None or cell.is_instance:
-            return ""
-        if cell.kind in ("posedge", "negedge"):
-            return f"{cell.kind} {cell.inputs[0]}"
-        if cell.kind == "and":
-            for operand in cell.inputs:
-                if edge := self._edge(operand):
-                    return edge
-        return ""
+    def _asynchronous_register(
+        self, output: str, clock: str, data: str, reset: str, value: str, init_net: str = ""
+    ) -> list[str]:
+        """A reset to a constant is Yosys's own kind of flip-flop. Any other is made of logic."""
+        state = _state_of(output)
+        edge = self._module.edge(clock)
+        digits = self._digits(value)
+        if digits and "x" not in digits:
+            return [
+                self._declaration(output, init_net),
+                f"always @({edge} or posedge {reset})",
+                f"if ({reset}) {state} <= {len(digits)}'b{digits}; else {state} <= {data};",
+                _assign(output, state),
+            ]
+        return [
+            self._declaration(output, init_net),
+            f"always @({edge}) {state} <= {reset} ? {value} : {data};",
+            _assign(output, f"{reset} ? {value} : {state}"),
+        ]
 
-    def _constant(self, net: str) -> str:
-        """A constant net's value with no wires in it, as an initial value must be written.
+    def _declaration(self, output: str, init_net: str) -> str:
+        declaration = f"reg [{self._widths[output] - 1}:0] {_state_of(output)}"
+        if digits := self._digits(init_net):
+            declaration += f" = {len(digits)}'b{digits}"
+        return f"{declaration};"
 
-        It is an empty string if nothing drives the net.
-        """
+    def _is_metavalue(self, net: str) -> bool:
+        """Whether a net is a constant in which some bit is neither 0 nor 1."""
+        return "x" in self._digits(net)
+
+    def _digits(self, net: str) -> str:
+        """A constant net's bits as 0, 1 and x, highest first. For any other net, nothing."""
+        width = self._widths.get(net, 0)
+        value = self._values.get(net, "")
+        if sliced := _SLICE.fullmatch(value):
+            whole = self._digits(sliced["whole"])
+            return whole[: len(whole) - int(sliced["lowest"])][-width:]
         if cell := self._drivers.get(net):
-            operands = [self._constant(operand) for operand in cell.inputs]
-            return self._expression(cell, operands, self._widths[net])
-        value = next((each.value for each in self._module.assignments if each.target == net), "")
-        if sliced := re.fullmatch(r"(?P<whole>\\\S+ )\[(?:\d+:)?(?P<lowest>\d+)\]", value):
-            return f"({self._constant(sliced['whole'])} >> {sliced['lowest']})"
-        return value
+            if cell.kind.startswith("concat"):
+                pieces = [self._digits(operand) for operand in cell.inputs]
+                return "".join(pieces) if all(pieces) else ""
+            if cell.kind.startswith("const_") and not cell.is_instance:
+                value = self._expression(cell, [], width)
+        return _digits_of(value, width)
 
     def _expression(self, cell: Cell, operands: list[str], width: int) -> str:
         """What a combinational cell, ``width`` bits wide, makes of these operands."""
@@ -210,6 +241,8 @@ class _ModuleWriter:
                 return "".join(choices) + default
             case "const_UB32" | "const_bit":
                 return _number(_from_words(cell.parameters), width)
+            case "const_1":
+                return _number(-1, width)
             case "const_SB32":
                 return _number(_signed_word(_from_words(cell.parameters)), width)
             case "const_UL32" | "const_log":
@@ -234,6 +267,21 @@ class _ModuleWriter:
         if enable:
             return f"{enable[0]} ? {inserted} : {whole}"
         return inserted
+
+
+def _digits_of(literal: str, width: int) -> str:
+    """The bits of one of Verilog's numbers, such as ``4'h9``, or else an empty string."""
+    found = re.fullmatch(r"\d*'([bdh])(\w+)", literal.lower())
+    if not found:
+        return ""
+    base, digits = found.groups()
+    if base == "b":
+        return digits.rjust(width, "x" if digits == "x" else "0")
+    return f"{int(digits, 10 if base == 'd' else 16):0{width}b}"
+
+
+def _state_of(output: str) -> str:
+    return f"{output.strip()}' "
 
 
 def _assign(target: str, value: str) -> str:

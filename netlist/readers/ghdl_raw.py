@@ -17,13 +17,14 @@ undoes the nesting, and spells nets and constants as Verilog does.
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import UnsupportedError
 
 _MODULE = re.compile(r"^  module \{m\d+\} \\(\S+)\n((?:    .*\n)*)", re.M)
-_PORT = re.compile(r"^    (\w+put|inout) \\(\w+)(\[\d+:0\])?;", re.M)
-_DECLARATION = re.compile(r"^    (\w+put|inout|parameter) .*\n", re.M)
+_PORT = re.compile(r"^    (\w+put|inout) \\(\S+?)(\[\d+:0\])?;", re.M)
+_DECLARATION = re.compile(r"^    (?:\w+put|inout|parameter|attribute) .*\n|\(\* .*? \*\)", re.M)
 _TOKEN = re.compile(
     r"(?P<net>[%\\][^\s{(),]*\{n\d+w\d+\})"  # %4:$o{n8w1}
     r"|(?P<cell>[$\\][^\s{]+\{i\d+\})"  # $or{i6}
@@ -31,7 +32,8 @@ _TOKEN = re.compile(
     r"|(?P<parameters>#\([^)]*\))"  # #($offset=2)
     r"|(?P<const>\d+'[us]?[hb][0-9a-fXZxz]+)"  # 4'uh9
     r"|(?P<slice>\[\d+(?::\d+)?\])"  # [3:1]
-    r"|(?P<port>\\\w+(?= :=))"  # \q
+    r"|(?P<port>\\\S+(?= :=))"  # \q
+    r"|(?P<open>\?)"  # an input that nothing drives
     r"|(?P<mark>:=|[(),])"
 )
 
@@ -75,11 +77,30 @@ class Module:
     assignments: list[Assignment] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
 
+    @cached_property
+    def drivers(self) -> dict[str, Cell]:
+        """The cell that drives each net, once the module has been read."""
+        return {net: cell for cell in self.cells for net in cell.outputs}
+
+    def edge(self, net: str) -> str:
+        """The clock edge that a condition includes, such as ``posedge clk``, or an empty string."""
+        cell = self.drivers.get(net)
+        if cell is None or cell.is_instance:
+            return ""
+        if cell.kind in ("posedge", "negedge"):
+            return f"{cell.kind} {cell.inputs[0]}"
+        if cell.kind == "and":
+            for operand in cell.inputs:
+                if edge := self.edge(operand):
+                    return edge
+        return ""
+
 
 def parse(raw: str) -> list[Module]:
-    """The user's entities, in the order in which GHDL prints them."""
+    """The user's entities, in the order in which GHDL prints them, with lower-case names."""
+    raw = re.sub(r"\\[\w.\[\]]+", lambda name: name[0].lower(), raw.replace("\r", ""))
     modules = []
-    for name, body in _MODULE.findall(raw.replace("\r", "")):
+    for name, body in _MODULE.findall(raw):
         module = Module(name, [Port(*port) for port in _PORT.findall(body)])
         _Parser(module, _DECLARATION.sub("", body)).statements()
         modules.append(module)
@@ -104,7 +125,7 @@ class _Parser:
         while self._position < len(self._tokens):
             if port := self._take("port"):
                 self._take_mark(":=")
-                self._assign(port, self._value())
+                self._assign(f"{port} ", self._value())
             else:
                 self._value()
 
@@ -134,6 +155,8 @@ class _Parser:
 
     def _value(self) -> str:
         """Read a net, with its definition if that comes here, and return its name."""
+        if self._take("open"):
+            return "'bx"
         nets = self._nets()
         if nets and not self._take_mark(":="):
             return nets[0]
@@ -167,7 +190,7 @@ class _Parser:
         label, number, width = found.groups()
         if label in self._inputs:
             return f"{label} "
-        signal = re.fullmatch(r"\\(\w+):\$o", label)  # a signal's name is kept, for messages
+        signal = re.search(r"\\(\w+):\$o$", label)  # a signal's name is kept, for messages
         name = f"\\{signal[1]}@{number} " if signal else f"\\${number} "
         self._module.widths[name] = int(width)
         return name

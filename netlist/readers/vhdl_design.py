@@ -1,0 +1,137 @@
+"""One entity of a user's VHDL, which can be made into gates and can be simulated."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..errors import DesignError
+from . import vhdl_rewrites as rewrites
+from .gate_list import GateList
+from .ghdl_feedback import Feedback, find_feedback
+from .ghdl_netlist import to_verilog
+from .ghdl_program import Ghdl, Simulation
+from .ghdl_raw import parse
+from .sources import Sources
+from .vhdl_entity import read_entity
+from .vhdl_messages import Messages, analysis_error
+from .vhdl_units import Unit, needed_by, search, units_of
+from .yosys import synthesise
+
+_REACHES_OUTSIDE = r"\b(?:file|file_open|foreign|readline|writeline)\b|\bstd\s*\.\s*env\b|<<"
+_WAVEFORM = r"<=[^;]*,[^;()]*\bafter\b(?![^;]*\bwhen\b)|\bafter\b(?:(?!\bwhen\b)[^;()])*,"
+
+
+class Attempt(NamedTuple):
+    """What synthesis gave: gates, or the error to raise unless the simulator knows better."""
+
+    gates: GateList | None
+    error: DesignError | None = None
+    feedback: Feedback | None = None
+
+
+class VhdlDesign:
+    """The first entity of ``names`` that the sources define, with all that it uses.
+
+    Raises DesignError if that is not legal VHDL, and UnsupportedError if it is not safe to run.
+    """
+
+    def __init__(
+        self, sources: Sources, names: Sequence[str], parameters: Mapping[str, int]
+    ) -> None:
+        self.sources = sources
+        self._ghdl = Ghdl(sources)
+        everything = units_of(sources)
+        defined = [unit.name for unit in everything if unit.kind == "entity"]
+        top = sources.top(defined, names, "entity")
+        units = self._checked(needed_by(top, everything, sources))
+
+        units = [rewrites.without_messages(unit) for unit in units]
+        self._refuse_what_cannot_be_run(units)
+        units = [rewrites.without_delays(unit) for unit in units]
+        units = [rewrites.without_matching_case(unit) for unit in units]
+        self._units = [rewrites.without_matching_select(unit) for unit in units]
+        self.entity = read_entity(sources, self._units, top, parameters)
+        self.messages = Messages(sources, self._units, self.entity)
+        if not self.entity.outputs:
+            raise sources.error(f"{self.messages.places.of(top)}: {top} has no port of mode out")
+
+        architectures = [unit for unit in self._units if unit.kind == "architecture"]
+        self.is_clocked = "clk" in self.entity.ports and any(search(r"\bclk\b", architectures))
+        self._ghdl.build_testbench(self._units, self.entity, self.is_clocked)
+
+    @property
+    def has_implicit_first_values(self) -> bool:
+        return self._with_first_values() != self._units
+
+    def synthesise(self, with_first_values: bool = False) -> Attempt:
+        """Synthesis leaves an integer or an enumeration with no first value, unless told."""
+        units = self._with_first_values() if with_first_values else self._units
+        raw, complaint = self._ghdl.synthesise(units, self.entity)
+        if complaint:
+            if error := self.messages.of_drivers(complaint):
+                raise error
+            latch = self.messages.latch_in(complaint)
+            return Attempt(None, self.messages.of_synthesis(complaint), latch)
+
+        modules = []
+        try:
+            modules = parse(raw)
+            (self.sources.folder / "netlist.v").write_text(to_verilog(modules), "ascii", "replace")
+            gates = synthesise(self.sources, ["netlist.v"], self.entity.name, {})
+        except DesignError as error:
+            feedback = find_feedback(modules)
+            return Attempt(None, self.messages.of_gates(error, feedback), feedback)
+        return Attempt(gates, feedback=find_feedback(modules, ["choices"]))
+
+    def simulate(self, stimulus: Sequence[str]) -> Simulation:
+        return self._ghdl.simulate(self.entity, stimulus)
+
+    def widths(self, attempt: Attempt) -> tuple[dict[str, int], dict[str, int]]:
+        """Those of the inputs, and those of the outputs."""
+        if attempt.gates:
+            widths = {name: len(port.nets) for name, port in attempt.gates.ports.items()}
+        else:
+            widths, _, log = self.simulate([])
+            if not widths:
+                raise self.messages.of_stop(log, "at its start", attempt.error)
+        inputs = {name: widths[name] for name in self.entity.inputs}
+        return inputs, {name: widths[name] for name in self.entity.outputs}
+
+    def _with_first_values(self) -> list[Unit]:
+        types = [found[1] for _, found in search(r"\btype\s+(\w+)\s+is\s*\(", self._units)]
+        return [rewrites.with_first_values(unit, types) for unit in self._units]
+
+    def _checked(self, units: list[Unit]) -> list[Unit]:
+        """The units, all in the library ``work``, once GHDL has found them legal."""
+        libraries = set().union(*map(rewrites.other_libraries, units))
+        defined = {unit.name for unit in units}
+        units = [rewrites.in_one_library(unit, libraries, defined) for unit in units]
+        if complaint := self._ghdl.check(units):
+            raise analysis_error(self.sources, complaint, libraries)
+        return units
+
+    def _refuse_what_cannot_be_run(self, units: list[Unit]) -> None:
+        for unit, found in search(_REACHES_OUTSIDE, units):
+            raise self.sources.unsupported(
+                f"{unit.place(found.start())}: {found[0]} reaches outside the circuit, so it is "
+                "not run here: move it to a testbench"
+            )
+        for unit, found in search(_WAVEFORM, units):
+            raise self.sources.unsupported(
+                f"{unit.place(found.start())}: a list of values with after is no circuit: "
+                "move it to a testbench"
+            )
+        built = {unit.name for unit in units if unit.kind == "architecture"}
+        for unit in units:
+            if unit.kind == "entity" and unit.name not in built:
+                raise self.sources.unsupported(
+                    f"{unit.place(unit.code.find('entity'))}: {unit.name} has no architecture: "
+                    "hand in every file that the design uses"
+                )
+        for unit, found in search(r":\s*(?:component\s+)?(\w+)\s+(?:port|generic)\s+map\b", units):
+            is_bound = re.search(rf":\s*{found[1]}\s+use\b", unit.code)
+            if found[1] not in built and not is_bound:
+                raise self.sources.unsupported(
+                    f"{unit.place(found.start(1))}: the component {found[1]} has no entity: "
+                    "check its spelling, and hand in every file that the design uses"
+                )

@@ -1,0 +1,107 @@
+"""The generics and ports of an entity, read from its text, which GHDL has found to be legal."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .sources import Sources
+from .vhdl_units import Unit, closing_bracket, search
+
+_BITS = ("std_logic", "std_ulogic", "bit")
+_VECTORS = ("std_logic_vector", "std_ulogic_vector", "bit_vector", "unsigned", "signed")
+_DECLARATION = re.compile(
+    r"(?s)\s*(?:(?:signal|constant)\b)?(?P<names>[\w\s,]+):\s*"
+    r"(?:(?P<mode>in|out|inout|buffer)\b)?(?P<subtype>.*?)(?::=(?P<default>.*))?"
+)
+
+
+class Declaration(NamedTuple):
+    """A generic or a port."""
+
+    name: str
+    mode: str
+    subtype: str
+    default: str
+    place: str
+
+
+@dataclass
+class Entity:
+    """What a testbench must know of the top entity."""
+
+    name: str
+    context: str
+    """Its library and use clauses."""
+    generics: list[Declaration]
+    settings: dict[str, int]
+    """The generics that are given a value from outside."""
+    ports: dict[str, Declaration]
+    vectors: set[str]
+    """The ports that are not single bits."""
+    outputs: list[str]
+
+    @property
+    def inputs(self) -> list[str]:
+        """Without the clock."""
+        return [name for name in self.ports if name not in self.outputs and name != "clk"]
+
+
+def read_entity(
+    sources: Sources, units: Sequence[Unit], top: str, parameters: Mapping[str, int]
+) -> Entity:
+    """Raises UnsupportedError for a port that is not made of bits, or a generic with no value."""
+    unit = next(unit for unit in units if unit.name == top)
+    context, *_ = re.split(r"\bentity\b", unit.code)
+    generics = declarations(unit, "generic")
+    settings = {each.name: parameters[each.name] for each in generics if each.name in parameters}
+    for generic in generics:
+        if not generic.default and generic.name not in settings:
+            raise sources.unsupported(
+                f"{generic.place}: the generic {generic.name} has no value: give it one with :="
+            )
+
+    ports = {port.name: port for port in declarations(unit, "port")}
+    vectors = {name for name, port in ports.items() if _is_vector(sources, units, port)}
+    outputs = [name for name, port in ports.items() if port.mode != "in"]
+    return Entity(top, context, generics, settings, ports, vectors, outputs)
+
+
+def declarations(unit: Unit, clause: str) -> list[Declaration]:
+    """What an entity declares in its ``generic`` or its ``port`` clause."""
+    opening = re.search(rf"\b{clause}\s*\(", unit.code)
+    if not opening:
+        return []
+    end = closing_bracket(unit.code, opening.end() - 1)
+    declared = []
+    for item in re.compile(r"[^;]+").finditer(unit.code, opening.end(), end):
+        found = _DECLARATION.fullmatch(unit.code, *item.span())
+        if not found:
+            continue
+        default = ""
+        if found["default"] is not None:
+            default = unit.text[found.start("default") : found.end()] + "\n"  # ends any comment
+        for name in re.compile(r"\w+").finditer(unit.code, *found.span("names")):
+            mode = found["mode"] or "in"
+            place = unit.place(name.start())
+            declared.append(Declaration(name[0], mode, found["subtype"].strip(), default, place))
+    return declared
+
+
+def _is_vector(sources: Sources, units: Sequence[Unit], port: Declaration) -> bool:
+    subtypes = {
+        found[1]: found[2] for _, found in search(r"\bsubtype\s+(\w+)\s+is\s+([\w.]+)", units)
+    }
+    arrays = search(rf"\btype\s+(\w+)\s+is\s+array[^;,]*\bof\s+(?:{'|'.join(_BITS)})\s*;", units)
+    subtypes |= {found[1]: "bit_vector" for _, found in arrays}
+
+    written, *_ = re.split(r"[\s(]", port.subtype)
+    kind = written.split(".")[-1]
+    while kind in subtypes:
+        kind = subtypes.pop(kind).split(".")[-1]
+    if kind not in (*_BITS, *_VECTORS):
+        raise sources.unsupported(
+            f"{port.place}: the port {port.name} is {written}, which cannot be checked: "
+            "make it std_logic or std_logic_vector"
+        )
+    return kind in _VECTORS
