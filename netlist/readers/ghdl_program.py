@@ -58,13 +58,14 @@ class Ghdl:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._standard = _STANDARDS[0]
+        self.standard = _STANDARDS[0]
 
     def check(self, units: Sequence[Unit]) -> Complaint | None:
         """Settle on a standard in which the units are legal, or else give the later error."""
         files = self._write(units)
         complaints = []
-        for self._standard in _STANDARDS:
+        for standard in _STANDARDS:
+            self.standard = standard
             done = self._run("-s", files)
             if done.returncode == 0:
                 return None
@@ -110,7 +111,7 @@ class Ghdl:
 
     def _run(self, command: str, arguments: list[str]) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            [require_ghdl(), command, f"--std={self._standard}", *_OPTIONS, *arguments],
+            [require_ghdl(), command, f"--std={self.standard}", *_OPTIONS, *arguments],
             cwd=self._sources.folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -22,6 +22,7 @@ from typing import NamedTuple
 
 from ..errors import UnsupportedError
 
+_UNREADABLE = "this version of GHDL writes a netlist that cannot be read here"
 _MODULE = re.compile(r"^  module \{m\d+\} \\(\S+)\n((?:    .*\n)*)", re.M)
 _PORT = re.compile(r"^    (\w+put|inout) \\(\S+?)(\[\d+:0\])?;", re.M)
 _DECLARATION = re.compile(r"^    (?:\w+put|inout|parameter|attribute) .*\n|\(\* .*? \*\)", re.M)
@@ -104,6 +105,8 @@ def parse(raw: str) -> list[Module]:
         module = Module(name, [Port(*port) for port in _PORT.findall(body)])
         _Parser(module, _DECLARATION.sub("", body)).statements()
         modules.append(module)
+    if not modules:
+        raise UnsupportedError(_UNREADABLE)
     return modules
 
 
@@ -186,7 +189,7 @@ class _Parser:
         """A net's name as an escaped identifier: from a backslash up to and including a space."""
         found = re.fullmatch(r"(.*)\{(n\d+)w(\d+)\}", self._take("net"))
         if not found:
-            raise UnsupportedError("this version of GHDL writes a netlist that cannot be read here")
+            raise UnsupportedError(_UNREADABLE)
         label, number, width = found.groups()
         if label in self._inputs:
             return f"{label} "

@@ -54,6 +54,8 @@ def settle(design: VhdlDesign) -> GateList:
         difference, _ = _compare(gates, inputs, outputs, steps, rows)
     if difference:
         raise _explain(design, gates, inputs, difference)
+    if doubt := design.messages.of_short_list():
+        raise doubt
     return gates
 
 

@@ -13,6 +13,7 @@ MAX_BITS_ALWAYS = 14
 """With up to this many input bits, every input is simulated."""
 MAX_BITS = 20
 """With up to this many, every input is simulated if synthesis fails or is found to differ."""
+MAX_PRIMERS = 16
 _AS_X = str.maketrans("UXZWLH-", "xxxxxxx")
 
 
@@ -21,19 +22,30 @@ def settle(design: VhdlDesign) -> GateList:
     attempt = design.synthesise()
     run = _Run(design, attempt)
     bits = sum(run.inputs.values())
-    every_input = stimuli.every_input(bits) if bits <= MAX_BITS_ALWAYS else []
-    run.add(stimuli.orders_that_expose_state(run.inputs) + every_input)
+    run.add(stimuli.orders_that_expose_state(run.inputs))
+    doubt = design.messages.of_short_list()
+    if bits <= MAX_BITS_ALWAYS or (doubt and bits <= MAX_BITS):
+        run.add_every_input()
 
     gates = attempt.gates
-    if gates and (gates.flip_flops or run.agrees_with(gates)):
+    if gates and gates.flip_flops:  # which the judge will refuse
         return gates
+    if gates and doubt:
+        run.refuse_stale_outputs(gates)
+    if doubt:
+        if bits > stimuli.MAX_BITS_FOR_EVERY_CHANGE:
+            raise doubt
+        run.add_after_each_output()
+    if gates and run.agrees_with(gates):
+        return gates
+
     if bits > MAX_BITS:
         raise run.too_large()
-    if not every_input:
-        every_input = stimuli.every_input(bits)
-        run.add(every_input)
+    run.add_every_input()
+    if attempt.error or attempt.feedback:
+        run.add_after_each_output()
     try:
-        return gates_of_table(run.inputs, run.outputs, run.columns(every_input))
+        return gates_of_table(run.inputs, run.outputs, run.columns(stimuli.every_input(bits)))
     except DesignError:
         raise run.too_large() from None
 
@@ -58,6 +70,28 @@ class _Run:
             if self._rows.setdefault(step, row) != row:
                 raise self._holds_state(step, row)
         self._refuse_outputs_never_driven()
+
+    def add_every_input(self) -> None:
+        bits = sum(self.inputs.values())
+        if len(self._rows) < 1 << bits:
+            self.add(stimuli.every_input(bits))
+
+    def add_after_each_output(self) -> None:
+        """Runs every input after one for each row of outputs, or for a few if it is large."""
+        primers = {row: step for step, row in self._rows.items()}
+        chosen = list(primers.values())[:MAX_PRIMERS]
+        if sum(self.inputs.values()) > MAX_BITS_ALWAYS:
+            chosen = [primers[row] for row in _covering(list(primers))]
+        self.add(stimuli.each_after(chosen, list(self._rows)))
+
+    def refuse_stale_outputs(self, gates: GateList) -> None:
+        """Gates have no sensitivity lists, so they show what an output would be with full ones."""
+        steps = list(self._rows)
+        columns = gate_lanes.columns(gates, list(self.inputs), list(self.outputs), steps)
+        for step, letters in zip(steps, zip(*columns, strict=True), strict=True):
+            row = "".join(letters)
+            if row != self._rows[step] and "x" not in row:
+                raise self._holds_state(step, row)
 
     def columns(self, steps: Sequence[str]) -> list[str]:
         """For each output bit, its 0, 1 or x in each of these steps."""
@@ -116,6 +150,17 @@ class _Run:
 
     def _described(self, step: str) -> str:
         return _settings(stimuli.by_port(step, self.inputs))
+
+
+def _covering(rows: list[str]) -> list[str]:
+    """A few of the rows, among which each bit has each value that it has in any."""
+    chosen = []
+    wanted = {level for row in rows for level in enumerate(row)}
+    while wanted:
+        best = max(rows, key=lambda row: len(wanted.intersection(enumerate(row))))
+        chosen.append(best)
+        wanted.difference_update(enumerate(best))
+    return chosen
 
 
 def _settings(values: Mapping[str, str]) -> str:

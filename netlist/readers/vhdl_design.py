@@ -49,7 +49,7 @@ class VhdlDesign:
         self._refuse_what_cannot_be_run(units)
         units = [rewrites.without_delays(unit) for unit in units]
         units = [rewrites.without_matching_case(unit) for unit in units]
-        self._units = [rewrites.without_matching_select(unit) for unit in units]
+        self._units = [rewrites.with_explicit_edges(unit) for unit in units]
         self.entity = read_entity(sources, self._units, top, parameters)
         self.messages = Messages(sources, self._units, self.entity)
         if not self.entity.outputs:
@@ -66,6 +66,8 @@ class VhdlDesign:
     def synthesise(self, with_first_values: bool = False) -> Attempt:
         """Synthesis leaves an integer or an enumeration with no first value, unless told."""
         units = self._with_first_values() if with_first_values else self._units
+        if self._ghdl.standard == "08" and not any(search(r"\bfunction\s+\w+_reduce\b", units)):
+            units = [rewrites.with_reduction_operators(unit) for unit in units]
         raw, complaint = self._ghdl.synthesise(units, self.entity)
         if complaint:
             if error := self.messages.of_drivers(complaint):
@@ -77,7 +79,7 @@ class VhdlDesign:
         try:
             modules = parse(raw)
             (self.sources.folder / "netlist.v").write_text(to_verilog(modules), "ascii", "replace")
-            gates = synthesise(self.sources, ["netlist.v"], self.entity.name, {})
+            gates = synthesise(self.sources, ["netlist.v"], modules[0].name, {})
         except DesignError as error:
             feedback = find_feedback(modules)
             return Attempt(None, self.messages.of_gates(error, feedback), feedback)
@@ -106,8 +108,9 @@ class VhdlDesign:
         libraries = set().union(*map(rewrites.other_libraries, units))
         defined = {unit.name for unit in units}
         units = [rewrites.in_one_library(unit, libraries, defined) for unit in units]
+        units = [rewrites.without_matching_select(unit) for unit in units]
         if complaint := self._ghdl.check(units):
-            raise analysis_error(self.sources, complaint, libraries)
+            raise analysis_error(self.sources, complaint, units, libraries)
         return units
 
     def _refuse_what_cannot_be_run(self, units: list[Unit]) -> None:

@@ -19,7 +19,7 @@ EDGE = re.compile(
 METAVALUE = r"""'[-xzuw]'|"[01]*[-xzuw][-01xzuw]*\""""
 """Matches a lower-case literal in which some bit is neither 0 nor 1."""
 _PROCESS = re.compile(r"(?s)\bprocess\b\s*(.*?)\bend\s+process\b")
-_SHAPE = re.compile(r"\w+\s*'\s*(?:range|reverse_range|length|left|right|high|low)\b")
+_NOT_A_READ = re.compile(r"\w+\s*'\s*(?:range|reverse_range|length|left|right|high|low)\b|\.\s*\w+")
 
 
 class Process(NamedTuple):
@@ -44,14 +44,19 @@ def processes(units: Sequence[Unit]) -> Iterator[Process]:
 
 
 def short_sensitivity_lists(units: Sequence[Unit]) -> Iterator[str]:
-    """Signals that a process reads, outside any clock edge, and does not wake for."""
+    """Signals that a process reads, outside any clock edge, and does not wake for.
+
+    A flip-flop may sleep through ``rst``, which lasts until an edge in any case.
+    """
     for process in processes(units):
         if not process.sensitivity or "all" in process.sensitivity:
             continue
         edge = EDGE.search(process.body)
         unclocked = process.body[: edge.end()] if edge else process.body
-        read = re.findall(r"\w+", _SHAPE.sub(" ", ASSIGNMENT.sub(" ", unclocked)))
+        read = re.findall(r"\w+", _NOT_A_READ.sub(" ", ASSIGNMENT.sub(" ", unclocked)))
         unlisted = _signals(process.unit, units) - process.sensitivity
+        if edge:
+            unlisted.discard("rst")
         missing = [name for name in dict.fromkeys(read) if name in unlisted]
         if missing:
             yield (
@@ -114,6 +119,19 @@ def assigned_metavalues(places: Places) -> Iterator[tuple[str, str]]:
                 "give it '0' or '1' for every input"
             )
             yield assignment.target, sentence
+
+
+def undriven_signals(units: Sequence[Unit], places: Places) -> Iterator[str]:
+    """Signals with no first value that are read, and that nothing assigns."""
+    for unit, found in search(r"\bsignal\b([\w\s,]+):[^;:]*;", units):
+        for name in re.findall(r"\w+", found[1]):
+            is_read = re.search(rf"\b{name}\b", unit.code[found.end() :])
+            if is_read and not places.is_connected(name, unit.name):
+                yield undriven(name, unit.place(found.start()))
+
+
+def undriven(signal: str, place: str) -> str:
+    return f"{place}: {signal} is undriven, and so stays U: assign it a value"
 
 
 def ascending_ports(entity: Entity) -> Iterator[str]:

@@ -43,18 +43,35 @@ _NET_NAME = re.compile(r"(?:.*?(?P<module>\w+)#\d+\.)?(?P<signal>\w+)(?P<index>\
 _PLACE = r"source\d+\.\w+:\d+"
 
 
-def analysis_error(sources: Sources, complaint: Complaint, lacking: set[str]) -> DesignError:
+def analysis_error(
+    sources: Sources, complaint: Complaint, units: Sequence[Unit], lacking: set[str]
+) -> DesignError:
     """Text that is not legal is wrong, unless it needs a file or a library that we lack."""
     place, text = complaint.place, complaint.text
     if not place:
         return sources.unsupported(f"GHDL could not read it: {text}")
     if re.search(r"not found in library|was not analysed|not (yet )?(supported|implemented)", text):
         return sources.unsupported(f"{place}: {text}: hand in every file that the design uses")
+    if _selects_in_a_process(units, place):
+        return sources.unsupported(
+            f"{place}: {text}: this GHDL may not read with … select inside a process: write a case"
+        )
     if lacking and "no declaration" in text:
         libraries = ", ".join(sorted(lacking))
         return sources.unsupported(f"{place}: {text}, and the library {libraries} is not here")
     cures = [cure for pattern, cure in _CURES.items() if re.search(pattern, text)]
     return sources.error(": ".join([place, text, *cures[:1]]))
+
+
+def _selects_in_a_process(units: Sequence[Unit], place: str) -> bool:
+    """Whether such a statement, which is legal since 2008, starts at this place."""
+    for process in faults.processes(units):
+        for found in re.compile(r"\bwith\b").finditer(
+            process.unit.code, process.start, process.end
+        ):
+            if process.unit.place(found.start()) == place:
+                return True
+    return False
 
 
 class Messages:
@@ -177,6 +194,13 @@ class Messages:
         ]
         return self._sources.error(f"{causes[0]}. As it is, {symptom}") if causes else None
 
+    def of_short_list(self) -> DesignError | None:
+        """The error for a short sensitivity list that no run has shown to do harm."""
+        cause = next(faults.short_sensitivity_lists(self._units), "")
+        if not cause:
+            return None
+        return self._sources.unsupported(f"{cause}. No run here showed whether that matters")
+
     def unknown(self, signal: str, module: str = "") -> str:
         """Why a signal that is no flip-flop may be unknown."""
         given = dict(reversed(list(faults.assigned_metavalues(self.places))))
@@ -184,9 +208,9 @@ class Messages:
             return given[signal]
         place = self.places.of(signal, module)
         if not self.places.is_connected(signal, module):
-            return f"{place}: {signal} is undriven, and so stays U: assign it a value"
-        if given:
-            return next(iter(given.values()))
+            return faults.undriven(signal, place)
+        if causes := [*faults.undriven_signals(self._units, self.places), *given.values()]:
+            return causes[0]
         return (
             f"{place}: {signal} is unknown for some inputs: give each of its bits a value in every "
             "branch, when others included, and keep every index in range"
@@ -194,7 +218,7 @@ class Messages:
 
     def unreset(self, gates: GateList, *nets: int) -> str:
         """Why these flip-flops may be unknown."""
-        (signal, module), *others = dict.fromkeys(_signal_of(gates, net) for net in nets)
+        (signal, module), *others = dict.fromkeys(self._register_of(gates, net) for net in nets)
         sentence = (
             f"{self.places.of(signal, module)}: {signal} has no reset, so it is unknown until it "
             "is given a value: set it under if rst = '1'"
@@ -219,12 +243,15 @@ class Messages:
         ]
 
         for net in gates.asynchronous:
-            signal, module = _signal_of(gates, net)
+            signal, module = self._register_of(gates, net)
             gates.asynchronous[net] = self._located(f"{self.places.of(signal, module)}: {signal}")
         gates.origins = {net: self._located(sentence) for net, sentence in origins.items()}
         gates.suspicions = [self._located(sentence) for sentence in suspicions]
         gates.places = {name: self._located(self.places.of(name)) for name in gates.outputs}
         gates.names = {net: re.sub(r"#\d+", "", name) for net, name in gates.names.items()}
+
+    def _register_of(self, gates: GateList, net: int) -> tuple[str, str]:
+        return self.places.source_of(*_signal_of(gates, net))
 
     def _located(self, text: str) -> str:
         """With the user's files in place of the copies."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from .vhdl_entity import declarations
 from .vhdl_units import Unit, search
 
 _INDEX = r"(?:\s*\((?:[^();]|\([^();]*\))*\))*"
@@ -11,6 +12,7 @@ ASSIGNMENT = re.compile(
     rf"(?:[;:]|=>|\b(?:begin|then|else|loop|select|generate)\b\??)\s*(\w+){_INDEX}\s*(?=<=|:=)"
 )
 """Matches up to the arrow of an assignment, and holds its target's name."""
+_INSTANCE = r"(?:\.\s*|:\s*(?:component\s+)?)(\w+)[^;.:]*?\bport\s+map\s*\(([^;]*)\)\s*;"
 _DECLARED = re.compile(r"\b(?:signal|variable|constant)\b[\w\s,]*$|\b(?:generic|port)\s*\([^;]*$")
 
 
@@ -58,6 +60,16 @@ class Places:
                 return unit.place(found.start(1))
         return units[0].place(len(units[0].code) - len(units[0].code.lstrip()))
 
+    def source_of(self, signal: str, module: str = "") -> tuple[str, str]:
+        """The signal, and its entity, that gives this one its value through any port maps."""
+        entity = self._entity_of(module)
+        for _ in self._units:  # no hierarchy is deeper than this, unless it is recursive
+            inner = None if self.assignments_to(signal, entity) else self._inside(signal, entity)
+            if not inner:
+                break
+            signal, entity = inner
+        return signal, entity
+
     def is_connected(self, signal: str, module: str = "") -> bool:
         """Whether anything may drive a signal: it is assigned, or stands in some list."""
         units = [unit for unit in self._units if unit.name == self._entity_of(module)]
@@ -68,6 +80,21 @@ class Places:
     def target_at(self, place: str) -> str:
         """What is assigned on a line, or an empty string."""
         return next((each.target for each in self.assignments if each.place == place), "")
+
+    def _inside(self, signal: str, entity: str) -> tuple[str, str] | None:
+        """The output, and its entity, that a port map joins to a signal."""
+        entities = {unit.name: unit for unit in self._units if unit.kind == "entity"}
+        for unit, instance in search(_INSTANCE, self._units):
+            if unit.name != entity or instance[1] not in entities:
+                continue
+            ports = declarations(entities[instance[1]], "port")
+            outputs = [port.name for port in ports if port.mode != "in"]
+            for port, association in zip(ports, instance[2].split(","), strict=False):
+                named, _, actual = association.rpartition("=>")
+                formal = named.strip() or port.name
+                if formal in outputs and re.match(rf"\s*{signal}\b", actual):
+                    return formal, instance[1]
+        return None
 
     def _entity_of(self, module: str) -> str:
         """GHDL adds the generics' values to an entity's name."""

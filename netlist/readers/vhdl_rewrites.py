@@ -13,6 +13,7 @@ _CASE_PART = re.compile(
     r"|\bcase\b\s*(?P<matching>\?)?(?P<subject>[^;]*?)\bis\b"
     r"|\bwhen\b(?P<choices>(?:(?!\bwhen\b)[^;])*?)=>"
 )
+_WAIT_FOR_LEVEL = re.compile(r"\bwait\s+until[\s(]+(\w+)\s*=\s*('[01]')[\s)]*;")
 _MATCHING_SELECT = re.compile(r"\bwith\b(?P<subject>[^;]*?)\bselect\s*\?[^;]*;")
 _SELECT_CHOICES = re.compile(r"\bwhen\b(?P<choices>[^,;]*)(?P<mark>[,;])")
 _SIGNAL_WITH_NO_VALUE = re.compile(
@@ -73,7 +74,7 @@ def without_matching_case(unit: Unit) -> Unit:
 
 
 def without_matching_select(unit: Unit) -> Unit:
-    """Likewise makes each ``with … select?`` a ``when … else``."""
+    """Makes each ``with … select?``, which GHDL 2 cannot parse, a ``when … else``."""
     edits: list[Edit] = []
     for statement in _MATCHING_SELECT.finditer(unit.code):
         subject = _literal_text(unit, statement, "subject")
@@ -85,6 +86,21 @@ def without_matching_select(unit: Unit) -> Unit:
             else:
                 edits.append((*found.span(), f"when {_matches(subject, choices)} else "))
     return unit.edited(edits)
+
+
+def with_explicit_edges(unit: Unit) -> Unit:
+    """Adds ``clk'event`` to ``wait until clk = '1'``, which synthesis takes for a latch."""
+    edits: list[Edit] = []
+    for found in _WAIT_FOR_LEVEL.finditer(unit.code_with_literals):
+        clock, level = found.groups()
+        edits.append((*found.span(), f"wait until {clock}'event and {clock} = {level};"))
+    return unit.edited(edits)
+
+
+def with_reduction_operators(unit: Unit) -> Unit:
+    """Makes ``and_reduce`` and its kin, which GHDL 2 cannot synthesise, the operators of 2008."""
+    calls = re.finditer(r"(?<![\w.])(n?and|n?or|xn?or)_reduce(?=\s*\()", unit.code)
+    return unit.edited([(*call.span(), f'ieee.std_logic_1164."{call[1]}"') for call in calls])
 
 
 def with_first_values(unit: Unit, enumerations: Collection[str]) -> Unit:

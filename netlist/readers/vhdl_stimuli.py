@@ -1,6 +1,6 @@
 """Inputs for the simulator. Each step is a string of bits: port by port, leftmost first."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from ..graph import mask
@@ -40,6 +40,15 @@ def orders_that_expose_state(widths: Mapping[str, int]) -> list[str]:
         after = before ^ flipped
         values += [before, after, after ^ mask(bits), after]
     return [_binary(value, bits) for value in values]
+
+
+def each_after(primers: Sequence[str], steps: Sequence[str]) -> list[str]:
+    """Every step straight after every primer, whose outputs a latch would then still hold."""
+    primed = []
+    for primer in primers:
+        for step in steps:
+            primed += [primer, step]
+    return primed
 
 
 def clock_cycles(widths: Mapping[str, int]) -> list[str]:
