@@ -102,7 +102,7 @@ def _explain(
     stuck = _never_reset(gates, inputs, unknown_flip_flops)
     if stuck:
         return design.sources.error(f"{messages.unreset(gates, *stuck)}. As it is, {symptom}")
-    if simulated.strip("01"):
+    if simulated.strip("01") or unknown_flip_flops:
         return design.sources.error(f"{messages.unknown(name)}. As it is, {symptom}")
     return design.sources.unsupported(
         f"{messages.places.of(name)}: {symptom}. GHDL's synthesis may be at fault: version 2 "

@@ -18,6 +18,7 @@ from .vhdl_units import Unit, needed_by, search, units_of
 from .yosys import synthesise
 
 _REACHES_OUTSIDE = r"\b(?:file|file_open|foreign|readline|writeline)\b|\bstd\s*\.\s*env\b|<<"
+_UNHANDLED_REDUCTION = r"(?i)unhandled.*(?:_reduce|(?:and|or)_suv\b)"
 _WAVEFORM = r"<=[^;]*,[^;()]*\bafter\b(?![^;]*\bwhen\b)|\bafter\b(?:(?!\bwhen\b)[^;()])*,"
 
 
@@ -66,9 +67,10 @@ class VhdlDesign:
     def synthesise(self, with_first_values: bool = False) -> Attempt:
         """Synthesis leaves an integer or an enumeration with no first value, unless told."""
         units = self._with_first_values() if with_first_values else self._units
-        if self._ghdl.standard == "08" and not any(search(r"\bfunction\s+\w+_reduce\b", units)):
-            units = [rewrites.with_reduction_operators(unit) for unit in units]
         raw, complaint = self._ghdl.synthesise(units, self.entity)
+        if complaint and re.search(_UNHANDLED_REDUCTION, complaint.text):
+            units = [rewrites.with_own_reductions(unit, self._ghdl.standard) for unit in units]
+            raw, complaint = self._ghdl.synthesise(units, self.entity)
         if complaint:
             if error := self.messages.of_drivers(complaint):
                 raise error

@@ -32,7 +32,7 @@ _CURES = {
 """What usually mends each of the errors of GHDL's analysis."""
 _RUN_TIME_ERRORS = {
     r"index \S+ out of bounds[^\n]*?\)|index check": "an index is out of range: test it before use",
-    r"bound check|range check|overflow": (
+    r"bound check|range check|overflow|out of bound|out of range|length": (
         "a value is out of its range, or a vector has the wrong length: stop or wrap a counter "
         "before it passes its last value, and make both sides of an assignment equally wide"
     ),

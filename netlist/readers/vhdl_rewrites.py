@@ -19,6 +19,19 @@ _SELECT_CHOICES = re.compile(r"\bwhen\b(?P<choices>[^,;]*)(?P<mark>[,;])")
 _SIGNAL_WITH_NO_VALUE = re.compile(
     r"\bsignal\b[\w\s,]+:\s*(?P<type>\w+)(?:\s+range\b(?P<left>[^;:]+?)\b(?:down)?to\b[^;:]+)?\s*;"
 )
+_REDUCTIONS = {
+    "and": ("and", "'1'", ""),
+    "or": ("or", "'0'", ""),
+    "xor": ("xor", "'0'", ""),
+    "nand": ("and", "'1'", "not"),
+    "nor": ("or", "'0'", "not"),
+    "xnor": ("xor", "'0'", "not"),
+}
+"""For each, the operator that joins the bits, the value to start from, and any inversion."""
+_REDUCTION = (
+    "function {} (bits : {}) return std_ulogic is variable so_far : std_ulogic := {}; begin "
+    "for i in bits'range loop so_far := so_far {} bits(i); end loop; return {} so_far; end;"
+)
 
 
 def other_libraries(unit: Unit) -> set[str]:
@@ -97,10 +110,25 @@ def with_explicit_edges(unit: Unit) -> Unit:
     return unit.edited(edits)
 
 
-def with_reduction_operators(unit: Unit) -> Unit:
-    """Makes ``and_reduce`` and its kin, which GHDL 2 cannot synthesise, the operators of 2008."""
-    calls = re.finditer(r"(?<![\w.])(n?and|n?or|xn?or)_reduce(?=\s*\()", unit.code)
-    return unit.edited([(*call.span(), f'ieee.std_logic_1164."{call[1]}"') for call in calls])
+def with_own_reductions(unit: Unit, standard: str) -> Unit:
+    """Hides ``and_reduce``, unary ``or`` and their kin behind loops, for GHDL 2 to synthesise."""
+    head = re.search(r"\b(?:architecture|package\s+body)\b[^;]*?\bis\b", unit.code)
+    if not head:
+        return unit
+    functions = []
+    for name, (operator, start, inversion) in _REDUCTIONS.items():
+        names = [f"{name}_reduce"]
+        if standard == "08":
+            names.append(f'"{name}"')
+        for function in names:
+            if not re.search(rf"\bfunction\s+{function}", unit.code_with_literals):
+                vector = "std_ulogic_vector" if standard == "08" else "std_logic_vector"
+                functions.append(_REDUCTION.format(function, vector, start, operator, inversion))
+    libraries = "library ieee; use ieee.std_logic_1164.all; "
+    declarations = " " + " ".join(functions)
+    return unit.edited(
+        [(head.start(), head.start(), libraries), (head.end(), head.end(), declarations)]
+    )
 
 
 def with_first_values(unit: Unit, enumerations: Collection[str]) -> Unit:

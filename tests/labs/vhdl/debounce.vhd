@@ -39,6 +39,26 @@ begin
       if rst = '1' then state <= timing; age <= x"00"; steady <= (others => '0'); end if;
     end if;
   end process;
+--- pass: reductions that GHDL 2 lacks
+  signal age : natural range 0 to CYCLES;
+begin
+  process (clk) begin
+    if rising_edge(clk) then
+      if or (second xor last) then age <= 0; elsif age < CYCLES then age <= age + 1; else steady <= last; end if;
+      if rst then age <= 0; steady <= (others => '0'); end if;
+    end if;
+  end process;
+--- pass: a flag that starts false by its type
+  signal age : natural range 0 to CYCLES;
+  signal broken : boolean;
+begin
+  process (clk) begin
+    if rising_edge(clk) then
+      if rst = '0' and age > CYCLES then broken <= true; end if;
+      if second /= last then age <= 0; elsif age < CYCLES then age <= age + 1; elsif not broken then steady <= last; end if;
+      if rst = '1' then age <= 0; steady <= (others => '0'); end if;
+    end if;
+  end process;
 --- pass: a record in a process
   type registers is record age : natural range 0 to CYCLES; shown : std_logic_vector(raw'range); end record;
   signal r : registers;
