@@ -28,8 +28,6 @@ def settle(design: VhdlDesign) -> GateList:
         run.add_every_input()
 
     gates = attempt.gates
-    if gates and gates.flip_flops:  # which the judge will refuse
-        return gates
     if gates and doubt:
         run.refuse_stale_outputs(gates)
     if doubt:

@@ -19,6 +19,7 @@ from .yosys import synthesise
 
 _REACHES_OUTSIDE = r"\b(?:file|file_open|foreign|readline|writeline)\b|\bstd\s*\.\s*env\b|<<"
 _UNHANDLED_REDUCTION = r"(?i)unhandled.*(?:_reduce|(?:and|or)_suv\b)"
+_KEEPS_TIME = r"\bwait\b[^;]*\bfor\b|'\s*(?:delayed|last_event|last_active)\b"
 _WAVEFORM = r"<=[^;]*,[^;()]*\bafter\b(?![^;]*\bwhen\b)|\bafter\b(?:(?!\bwhen\b)[^;()])*,"
 
 
@@ -47,7 +48,9 @@ class VhdlDesign:
         units = self._checked(needed_by(top, everything, sources))
 
         units = [rewrites.without_messages(unit) for unit in units]
+        units = [rewrites.without_pauses(unit) for unit in units]
         self._refuse_what_cannot_be_run(units)
+        self._refuse_missing_units(units)
         units = [rewrites.without_delays(unit) for unit in units]
         units = [rewrites.without_matching_case(unit) for unit in units]
         self._units = [rewrites.with_explicit_edges(unit) for unit in units]
@@ -121,11 +124,18 @@ class VhdlDesign:
                 f"{unit.place(found.start())}: {found[0]} reaches outside the circuit, so it is "
                 "not run here: move it to a testbench"
             )
+        for unit, found in search(_KEEPS_TIME, units):
+            raise self.sources.unsupported(
+                f"{unit.place(found.start())}: no gates can measure time as this does: "
+                "give the process a sensitivity list, or count clocks"
+            )
         for unit, found in search(_WAVEFORM, units):
             raise self.sources.unsupported(
                 f"{unit.place(found.start())}: a list of values with after is no circuit: "
                 "move it to a testbench"
             )
+
+    def _refuse_missing_units(self, units: list[Unit]) -> None:
         built = {unit.name for unit in units if unit.kind == "architecture"}
         for unit in units:
             if unit.kind == "entity" and unit.name not in built:

@@ -8,6 +8,7 @@ from .vhdl_units import Edit, Unit
 _STANDARD_LIBRARIES = ("ieee", "std", "work")
 _MESSAGE = re.compile(r"(?:\b\w+\s*:\s*)?(?:\bpostponed\s+)?\b(?:assert|report)\b[^;]*;")
 _DELAY = re.compile(r"\bafter\b[^;]*?(?=;|\bwhen\b|\belse\b)|\breject\b[^;]*?\binertial\b")
+_PAUSE = re.compile(r"(?:\b\w+\s*:\s*)?\bwait\s+for\b[^;]*;")
 _CASE_PART = re.compile(
     r"(?P<end>\bend\s+case\b(?:\s*\?)?)"
     r"|\bcase\b\s*(?P<matching>\?)?(?P<subject>[^;]*?)\bis\b"
@@ -65,6 +66,15 @@ def without_messages(unit: Unit) -> Unit:
 def without_delays(unit: Unit) -> Unit:
     """Drops every ``after``, since the clock is taken to be slow enough for any gate."""
     return unit.edited([(*found.span(), "") for found in _DELAY.finditer(unit.code)])
+
+
+def without_pauses(unit: Unit) -> Unit:
+    """Drops every ``wait for`` of a process that also waits for a signal."""
+    edits: list[Edit] = []
+    for process in re.finditer(r"(?s)\bprocess\b.*?\bend\s+process\b", unit.code):
+        if re.search(r"\bwait\s+(?:on|until)\b", process[0]):
+            edits += [(*found.span(), "") for found in _PAUSE.finditer(unit.code, *process.span())]
+    return unit.edited(edits)
 
 
 def without_matching_case(unit: Unit) -> Unit:

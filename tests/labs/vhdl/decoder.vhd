@@ -47,6 +47,7 @@ begin
   process begin
     if n = "0001" then f1 <= '1'; elsif n /= "0001" then f1 <= '0'; end if;
     wait on n;
+    wait for 2 us;
   end process;
   f2 <= '1' when unsigned(n) = 2 else '0'; f3 <= '1' when std_match(n, "0011") else '0';
 --- pass: words that 2008 reserved
@@ -118,6 +119,9 @@ begin
 --- fail: an edge of an input => :7: f1 must change on the rising edge of clk
 begin
   f1 <= x2 when rising_edge(x1); f2 <= '0'; f3 <= '0';
+--- review: a process that polls => :7: no gates can measure time
+begin
+  process begin f1 <= x1; f2 <= x2; f3 <= x3; wait for 10 ns; end process;
 --- review: a file => :6: file reaches outside the circuit
   file notes : std.textio.text open write_mode is "notes.txt";
 begin
