@@ -27,7 +27,8 @@ def gates_of_table(
     def build(column: str, depth: int) -> int:
         if column not in built:
             half = len(column) // 2
-            low, high = column[:half], column[half:]
+            low = column[:half]
+            high = column[half:]
             if low == high:
                 return build(low, depth + 1)
             driver: list[Any] = ["x"]

@@ -47,7 +47,7 @@ def analysis_error(
     sources: Sources, complaint: Complaint, units: Sequence[Unit], lacking: set[str]
 ) -> DesignError:
     """Text that is not legal is wrong, unless it needs a file or a library that we lack."""
-    place, text = complaint.place, complaint.text
+    _, place, text = complaint
     if not place:
         return sources.unsupported(f"GHDL could not read it: {text}")
     if re.search(r"not found in library|was not analysed|not (yet )?(supported|implemented)", text):

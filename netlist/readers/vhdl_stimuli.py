@@ -82,7 +82,8 @@ def by_port(bits: str, widths: Mapping[str, int]) -> dict[str, str]:
     """Cuts a step, or a row of outputs, into its ports."""
     ports = {}
     for name, width in widths.items():
-        ports[name], bits = bits[:width], bits[width:]
+        ports[name] = bits[:width]
+        bits = bits[width:]
     return ports
 
 

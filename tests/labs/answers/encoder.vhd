@@ -20,5 +20,5 @@ end;
 -- miss: number <= x"0"; -> number <= "XXXX"; => unknown
 -- miss: x"9" -> x"8" => numbered from 1
 -- miss: when "100000000" -> when "100000000" | "111111111" => Several keys
--- miss: end process -> report "PASS"; end process => report
+-- miss: number <= x"0"; -> report "PASS"; => latch
 -- miss: x"5"; -> x"5" => encoder.vhd:11
