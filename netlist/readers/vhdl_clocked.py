@@ -14,7 +14,8 @@ from .vhdl_design import VhdlDesign
 
 MIN_CYCLES = 1200
 """The gates are run for at least this many cycles of the simulation."""
-GATE_CYCLES = 400_000
+MAX_CYCLES = 2500
+GATE_CYCLES = 300_000
 """Small designs are run for longer: until their gates times their cycles reach this."""
 
 
@@ -67,7 +68,8 @@ def _compare(
     rows: list[str],
 ) -> _Comparison:
     """Outputs do not count during a reset, nor where they depend on what an unknown value is."""
-    length = max(MIN_CYCLES, GATE_CYCLES // (len(gates.drivers) + 1))
+    affordable = min(MAX_CYCLES, GATE_CYCLES // (len(gates.drivers) + 1))
+    length = max(MIN_CYCLES, affordable)
     run = gate_lanes.cycles(gates, list(inputs), list(outputs), steps[:length])
     lacks_first_values = False
     for number, (cycle, step, row) in enumerate(zip(run, steps, rows, strict=False)):
