@@ -1,8 +1,9 @@
 """Finds and runs Yosys, nextpnr and the packers, as pip installs them.
 
-They are WebAssembly, and see only the folder that they run in: give them relative paths.
+They are WebAssembly, and do not see every absolute path: give them relative ones.
 """
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -61,16 +62,21 @@ def require(*tools: str) -> None:
         )
 
 
-def run(tool: str, arguments: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:
+def run(
+    tool: str, arguments: Sequence[str], folder: Path, confined: bool = False
+) -> subprocess.CompletedProcess[str]:
     """Run a tool in ``folder``, and return both of its output streams as ``stdout``.
 
-    A slow first run is announced on our own standard error.
+    A slow first run is announced on our own standard error. A tool that is ``confined`` sees
+    nothing of the disk but ``folder``, which it knows as ``/``.
     """
     require(tool)
+    environment = os.environ | {"YOWASP_MOUNT": "/=."} if confined else None
     lines = []
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _TOOLS[tool].script(), *arguments],
         cwd=folder,
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -13,11 +13,15 @@ __all__ = ["LANGUAGES", "GateList", "read_hdl"]
 
 
 def read_hdl(
-    files: Sequence[Path], names: Sequence[str], parameters: Mapping[str, int]
+    files: Sequence[Path],
+    names: Sequence[str],
+    parameters: Mapping[str, int],
+    any_case: bool = False,
 ) -> GateList:
     """The gates of the first module of ``names`` that the files define.
 
     It is given those of ``parameters`` that it declares. Errors name the user's own file and line.
+    With ``any_case``, a Verilog module's name may be in any letter case, as an entity's always may.
     """
     languages = {LANGUAGES.get(file.suffix.lower()) for file in files}
     if len(languages) != 1 or None in languages:
@@ -25,4 +29,6 @@ def read_hdl(
     reader = verilog if languages == {"verilog"} else vhdl
     with TemporaryDirectory(prefix="tribit-") as folder:
         sources = Sources(files, Path(folder), reader.COMMENTS)
-        return reader.read(sources, names, parameters)
+        if reader is verilog:
+            return verilog.read(sources, names, parameters, any_case)
+        return vhdl.read(sources, names, parameters)

@@ -12,7 +12,7 @@ Nets are numbers, of which 0 and 1 are the constants. Each other has a driver:
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple, Self
 
@@ -75,8 +75,14 @@ class GateList:
     """For each flip-flop with an asynchronous reset, its ``FILE:LINE: NAME``, by the net that the
     rest reads. That net is a ``mux`` of the reset, the reset value and a plain flip-flop."""
     origins: dict[int, str] = field(default_factory=dict)
+    """For an ``x`` or a flip-flop with no first value, a sentence that says where in the user's
+    files it comes from, and the usual cure."""
     suspicions: list[str] = field(default_factory=list)
+    """Such sentences on what is not wrong by itself, but often explains a failure."""
     places: dict[str, str] = field(default_factory=dict)
+    """The ``FILE:LINE`` at which each output is driven."""
+    latches: list[str] = field(default_factory=list)
+    """The origins of the latches whose held values, which are ``x`` here, reach an output."""
 
     def __post_init__(self) -> None:
         dependencies = self._dependencies()
@@ -95,6 +101,7 @@ class GateList:
         self.asynchronous = {
             net: place for net, place in self.asynchronous.items() if net in self.drivers
         }
+        self.origins = {net: text for net, text in self.origins.items() if net in self.drivers}
 
     def _dependencies(self) -> dict[int, list[int]]:
         """For each net that the ports depend on, the nets that it needs within the same cycle.
@@ -206,7 +213,7 @@ class GateList:
         for net in self.asynchronous:
             *_, flip_flop = drivers[net]
             drivers[net] = ["buf", flip_flop]
-        return GateList(self.ports, drivers, self.names)
+        return replace(self, drivers=drivers, asynchronous={})
 
     def check_ports(self) -> None:
         """Raise :class:`DesignError` unless every input bit is free and every output bit driven."""
@@ -218,7 +225,10 @@ class GateList:
             for place, net in enumerate(port.nets):
                 if self.drivers.get(net) == ["x"]:
                     bit = bit_name(name, place, len(port.nets))
-                    raise DesignError(f"the output {bit} is undriven, or always x or z")
+                    message = f"the output {bit} is undriven, or always x or z"
+                    if net in self.origins:
+                        message += f". {self.origins[net]}"
+                    raise DesignError(message)
 
 
 def _port_directions(design: Design, gates: Gates) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..errors import DesignError, UnsupportedError
@@ -20,17 +20,31 @@ class Sources:
     """
 
     def __init__(self, files: Sequence[Path], folder: Path, comments: bytes) -> None:
-        if len(files) > MAX_FILES or sum(file.stat().st_size for file in files) > MAX_BYTES:
-            raise DesignError(f"a design may have up to {MAX_FILES} files and {MAX_BYTES} bytes")
+        _check_size(files)
         self.folder = folder
         self.title = ", ".join(map(str, files))
-        self._originals = {f"source{n}{file.suffix.lower()}": file for n, file in enumerate(files)}
+        self._comments = comments
+        self._originals: dict[str, Path] = {}
         self.code: dict[str, bytes] = {}
         """Each copy's text, with its comments and strings blanked out."""
-        for name, file in self._originals.items():
-            text = re.sub(comments, _as_ascii, _plain_text(file))
-            (folder / name).write_bytes(text + b"\n")
-            self.code[name] = re.sub(comments, _as_blanks, text)
+        for file in files:
+            self.add(file)
+
+    @property
+    def originals(self) -> Mapping[str, Path]:
+        """The user's file for each copy."""
+        return self._originals
+
+    def add(self, file: Path) -> str:
+        """Copy one more file, and give the copy's name."""
+        _check_size([*self._originals.values(), file])
+        suffix = file.suffix.lower() if re.fullmatch(r"\.\w+", file.suffix, re.A) else ".txt"
+        name = f"source{len(self._originals)}{suffix}"
+        text = re.sub(self._comments, _as_ascii, _plain_text(file))
+        (self.folder / name).write_bytes(text + b"\n")
+        self._originals[name] = file
+        self.code[name] = re.sub(self._comments, _as_blanks, text)
+        return name
 
     def refuse(self, pattern: bytes, why: str) -> None:
         """Raise an error that names the file and line, if the code has the pattern in any case."""
@@ -76,11 +90,16 @@ class Sources:
         return str(self._originals.get(copy, copy))
 
 
+def _check_size(files: Sequence[Path]) -> None:
+    if len(files) > MAX_FILES or sum(file.stat().st_size for file in files) > MAX_BYTES:
+        raise DesignError(f"a design may have up to {MAX_FILES} files and {MAX_BYTES} bytes")
+
+
 def _plain_text(file: Path) -> bytes:
     """A file's bytes, with no byte order mark and with Unix line ends."""
     text = file.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     if b"\0" in text:
-        raise DesignError(f"{file} is not plain text: save it as UTF-8, not UTF-16")
+        raise UnsupportedError(f"{file} is not plain text: save it as UTF-8, not UTF-16")
     return text
 
 

@@ -1,37 +1,56 @@
-"""Verilog and SystemVerilog, through Yosys."""
+"""Verilog and SystemVerilog, read so that the gates do what a simulator would.
 
-import re
+=====================  ========================================================================
+``verilog_text``       follows includes, and sets aside testbenches and messages
+``slang``              has Yosys's slang front end make a syntax tree and a netlist
+``verilog_blocks``     finds in the tree what each ``always`` waits for and assigns
+``verilog_circuit``    holds the netlist as gates, with every variable still apart
+``verilog_processes``  finds stale values and races, which synthesis overlooks
+``verilog_unknowns``   says where each x comes from, and finds those that only a simulator has
+``verilog_lanes``      runs the gates on random inputs, for those two
+=====================  ========================================================================
+"""
+
 from collections.abc import Mapping, Sequence
 
+from . import slang, verilog_processes, verilog_unknowns
 from .gate_list import GateList
 from .sources import Sources
-from .yosys import synthesise
+from .verilog_blocks import Blocks
+from .verilog_circuit import Circuit
+from .verilog_text import Text
 
 COMMENTS = rb'(?s)"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/'
 """Matches a string or a comment."""
-_FOR_BENCHES = rb"\$(?!(?:signed|unsigned|clog2|bits)\b)(?<![\w$]\$)[a-z]\w*|`include"
-"""Matches an include, and any system task but the four that circuits use. A ``$`` inside a name
-starts no task."""
+MAX_SUSPICIONS = 4
 
 
-def read(sources: Sources, names: Sequence[str], parameters: Mapping[str, int]) -> GateList:
+def read(
+    sources: Sources, names: Sequence[str], parameters: Mapping[str, int], any_case: bool = False
+) -> GateList:
     """The gates of the first module of ``names`` that the sources define."""
-    sources.refuse(_FOR_BENCHES, "is for test benches, and has no place in a circuit")
-    top = sources.top(sources.find(rb"\bmodule\s+([a-z_]\w*)"), names, "module")
+    text = Text(sources, names, any_case)
     given = {
-        name: parameters[name.lower()]
-        for name in _declared_parameters(sources, top)
-        if name.lower() in parameters
+        name: parameters[name.lower()] for name in text.parameters() if name.lower() in parameters
     }
-    return synthesise(sources, list(sources.code), top, given)
+    elaborated = slang.elaborate(text, given)
+    blocks = Blocks(elaborated.tree, text.places)
+    circuit = Circuit(text, elaborated.netlist, blocks)
 
+    verilog_processes.forget_stale_values(circuit)
+    verilog_processes.forget_sleeping_blocks(circuit)
+    circuit.fold_constants()
+    verilog_processes.check_clock_in_lists(circuit)
+    circuit.check()
+    verilog_processes.check_sensitivity(circuit)
+    verilog_processes.check_races(circuit)
+    latches = verilog_unknowns.check(circuit)
 
-def _declared_parameters(sources: Sources, module: str) -> list[str]:
-    """The names of a module's parameters, as the source spells them."""
-    definition = re.compile(rb"(?s)\bmodule\s+%b\b.*?\bendmodule" % module.encode())
-    body = b""
-    for code in sources.code.values():
-        if found := definition.search(code):
-            body += found[0]
-    declarations = b" ".join(re.findall(rb"\bparameter\b[^;)]*", body))
-    return [name.decode() for name in re.findall(rb"\w+(?=\s*=)", declarations)]
+    suspicions = [*text.decimals(), *circuit.suspicions, *blocks.suspicions, *elaborated.warnings]
+    gates = circuit.gate_list()
+    origins = verilog_unknowns.origins(circuit)
+    gates.origins = {net: origin for net, origin in origins.items() if net in gates.drivers}
+    gates.latches = latches
+    distinct = list(dict.fromkeys(suspicions))[:MAX_SUSPICIONS]
+    gates.suspicions = [text.for_user(suspicion) for suspicion in distinct]
+    return gates

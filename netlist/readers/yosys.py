@@ -1,4 +1,4 @@
-"""Has Yosys make gates of Verilog. Only constants are folded, so that an x stays an x."""
+"""Has Yosys make gates of generated Verilog. Only constants are folded, so an x stays an x."""
 
 import json
 import re
@@ -53,7 +53,7 @@ def synthesise(
     folder = sources.folder
     (folder / "read.ys").write_text(_script(files, top, parameters), "ascii")
     (folder / "xnor.v").write_text(_XNOR, "ascii")
-    done = yowasp.run("yosys", ["-q", "read.ys"], folder)
+    done = yowasp.run("yosys", ["-q", "read.ys"], folder, confined=True)
     if done.returncode:
         errors = (line for line in done.stdout.splitlines() if "ERROR" in line)
         raise sources.error(next(errors, "Yosys could not read it").replace("ERROR: ", ""))

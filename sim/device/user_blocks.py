@@ -54,8 +54,10 @@ def module_names(kind: str) -> list[str]:
 
 def _load_hdl(place: Path, kind: Kind) -> type[Component]:
     numbers = {name: value for name, value in kind.parameters.items() if type(value) is int}
-    gates = read_hdl(hdl_files(place), module_names(kind.name), numbers)
+    gates = read_hdl(hdl_files(place), module_names(kind.name), numbers, any_case=True)
     gates.check_ports()
+    if gates.latches:
+        raise DesignError(gates.latches[0])
 
     def initialise(self: GateBlock) -> None:
         GateBlock.__init__(self, gates)

@@ -1,0 +1,189 @@
+"""Runs slang, the SystemVerilog front end inside Yosys, and puts its errors in a student's terms.
+
+One start of Yosys reads the files twice. The first reading only compiles them, so an error there
+is a fault in the answer. The second makes a netlist, so an error there is a limit of ours.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from .. import yowasp
+from ..errors import DesignError
+from .verilog_text import Text
+
+_OPTIONS = (
+    "-j1 --single-unit --timescale 1ns/1ps --no-synthesis-define --no-default-translate-off-format "
+    "--allow-use-before-declare --relax-enum-conversions --relax-string-conversions "
+    "--allow-merging-ansi-ports --allow-hierarchical-const --allow-genblk-reference "
+    "--ignore-timing --ignore-assertions --no-implicit-memories --unroll-limit 20000 "
+    "-Wno-error=index-oob -Wno-error=range-oob -Wno-error=range-width-oob"
+)
+"""As lenient as the simulators that students use, and with nothing hidden from synthesis."""
+_WARNINGS = "-Wwidth-trunc -Wport-width-trunc -Wport-width-expand -Wconstant-conversion"
+_SCRIPT = """
+read_slang {arguments} {warnings} --ast-compilation-only --dump-ast
+tee -q -o compiled.log log compiled
+read_slang {arguments} --no-proc
+delete t:$print t:$check
+proc_clean
+proc_prune
+proc_init
+proc_mux -ifx
+proc_clean
+techmap t:* {kept}
+write_json gates.json
+"""
+"""``-ifx`` keeps the order of a ``case``, and compares as a simulator does: with ``$eqx``."""
+_KEPT = "buf", "mux", "eq", "ne", "eqx", "nex", "tribuf", "dlatch", "dff", "dffe", "aldff", "aldffe"
+"""The cells that ``verilog_circuit`` takes apart itself."""
+_DIAGNOSTIC = re.compile(r"(?m)^/?(?P<place>source\d+\.\w+:\d+): (?P<level>ERROR|Warning): (.*)$")
+_NEW_KEYWORDS = re.compile(
+    rb"\b(?:bit|byte|int|logic|do|final|priority|unique|type|var|ref|new|null|this|break|continue"
+    rb"|return|before|cross|cover|expect|matches|sequence|string|packed|static|context|local|let"
+    rb"|global|inside|within|until|rand|bind|bins|class|const|enum|soft|strong|weak|super|with)\b"
+)
+"""Words that SystemVerilog reserves, and that a writer of Verilog may well use as names."""
+_CURES = {
+    "cannot assign to a net within a procedural": (
+        "{target} is a wire, and is assigned in an always or initial block: declare it as reg, "
+        "or use assign"
+    ),
+    "use of undeclared identifier": "{message}: declare it, or check its spelling",
+    "expected ';'": "a ; is missing at the end of this statement",
+    "expected 'end'": "a begin has no end: add one after this line",
+    "expected 'endcase'": "a case has no endcase: add one after this line",
+    "expected member": "this cannot stand here: look for an end too many, or a missing always",
+}
+_LIMITS = {
+    "blocking assignment to variable": "use only <= in a clocked block, and only = in any other",
+    "asynchronous load": "begin the block with if (rst) ... else, and test nothing else there",
+    "event list": "begin the block with if (rst) ... else, and test nothing else there",
+    "edge sensitivity": "give every signal in the list an edge, or none",
+    "unroll limit": "does a loop never end?",
+}
+
+
+class Elaborated(NamedTuple):
+    """What slang made of a design."""
+
+    tree: dict[str, Any]
+    """The top module's instance, in slang's syntax tree."""
+    netlist: dict[str, Any]
+    """The top module, flattened, in Yosys's JSON."""
+    warnings: list[str]
+
+
+class _Diagnostic(NamedTuple):
+    place: str
+    message: str
+
+    @property
+    def line(self) -> int:
+        return int(self.place.partition(":")[2] or 0)
+
+
+def elaborate(text: Text, parameters: Mapping[str, int]) -> Elaborated:
+    """Raises DesignError if the text does not compile, and UnsupportedError if it has no gates."""
+    folder = text.sources.folder
+    compiled = folder / "compiled.log"
+    output = _run(text, parameters, old_keywords=False)
+    if not compiled.exists() and _may_be_old_verilog(text):
+        as_old = _run(text, parameters, old_keywords=True)
+        if compiled.exists() or _first_error(as_old).line > _first_error(output).line:
+            output = as_old
+
+    if not compiled.exists():
+        raise _compile_error(text, _first_error(output))
+    if not (folder / "gates.json").exists():
+        raise _synthesis_error(text, _first_error(output))
+    root, _ = json.JSONDecoder().raw_decode(output, output.index('{\n  "name": "$root"'))
+    (tree,) = (member for member in root["members"] if member["kind"] == "Instance")
+    modules = json.loads((folder / "gates.json").read_text("utf-8", "replace"))["modules"]
+    netlist = modules[text.top]
+    return Elaborated(tree, netlist, _warnings(text, output, netlist))
+
+
+def _run(text: Text, parameters: Mapping[str, int], old_keywords: bool) -> str:
+    settings = [f"-G {name}={value}" for name, value in parameters.items()]
+    arguments = " ".join([_OPTIONS, "--top", text.top, *settings, *text.write(old_keywords)])
+    kept = " ".join(f"t:${cell} %d" for cell in _KEPT)
+    script = _SCRIPT.format(arguments=arguments, warnings=_WARNINGS, kept=kept)
+    (text.sources.folder / "read.ys").write_text(script, "utf-8")
+    return yowasp.run("yosys", ["-q", "read.ys"], text.sources.folder, confined=True).stdout
+
+
+def _may_be_old_verilog(text: Text) -> bool:
+    return any(
+        copy.endswith(".v") and _NEW_KEYWORDS.search(code)
+        for copy, code in text.sources.code.items()
+    )
+
+
+def _diagnostics(output: str, level: str) -> list[_Diagnostic]:
+    found = _DIAGNOSTIC.findall(output)
+    return [_Diagnostic(place, message) for place, kind, message in found if kind == level]
+
+
+def _first_error(output: str) -> _Diagnostic:
+    """An error with no place is one of the tool's own."""
+    if errors := _diagnostics(output, "ERROR"):
+        return errors[0]
+    unplaced = re.search(r"ERROR: (.*)", output)
+    return _Diagnostic("", unplaced[1] if unplaced else "Yosys stopped without a word")
+
+
+def _compile_error(text: Text, error: _Diagnostic) -> DesignError:
+    place, message = error
+    sources = text.sources
+    if not place:
+        return sources.unsupported(f"Tribit cannot read it: {message}")
+    if "`include" in text.line(place):
+        return sources.unsupported(
+            f"{place}: the included file is not beside this one ({message}): hand it in too"
+        )
+    if unknown := re.match(r"unknown (module|package|class or package) '(.*)'", message):
+        kind, name = unknown.groups()
+        defined = {each.name.lower(): each.name for each in text.definitions}
+        defined.pop(text.top.lower())
+        for close in get_close_matches(name.lower(), defined, n=1, cutoff=0.85):
+            return sources.error(f"{place}: there is no {kind} {name}: is it {defined[close]}?")
+        return sources.unsupported(f"{place}: no file defines the {kind} {name}: hand it in too")
+    if message.startswith(("duplicate definition", "unknown system name")):
+        return sources.unsupported(f"{place}: {message}")
+    for start, cure in _CURES.items():
+        if message.startswith(start):
+            target = _assigned_name(text.line(place))
+            return sources.error(f"{place}: {cure.format(message=message, target=target)}")
+    return sources.error(f"{place}: {message}")
+
+
+def _synthesis_error(text: Text, error: _Diagnostic) -> DesignError:
+    place, message = error
+    reason = f"Tribit cannot make gates of this: {message}"
+    cures = [cure for words, cure in _LIMITS.items() if words in message]
+    return text.sources.unsupported(": ".join(filter(None, [place, reason, *cures[:1]])))
+
+
+def _assigned_name(line: str) -> str:
+    """The last name that a line of code assigns, or else a word to stand for it."""
+    line = re.sub(r"\bfor\s*\([^)]*\)", "", line)
+    names = re.findall(r"([A-Za-z_]\w*|\{[^{}]*\})\s*(?:\[[^\]]*\]\s*)*<?=(?!=)", line)
+    return names[-1] if names else "a signal"
+
+
+def _warnings(text: Text, output: str, netlist: dict[str, Any]) -> list[str]:
+    """A sentence on each loss of bits. A port's width is not the student's to change."""
+    sentences = []
+    for place, message in _diagnostics(output, "Warning"):
+        target = _assigned_name(text.line(place))
+        cut = re.match(r"implicit conversion truncates from \d+ to (\d+) bits", message)
+        if cut and target not in netlist["ports"]:
+            sentences.append(
+                f"{place}: {target} keeps only {cut[1]} bits of a wider value: is it wide enough?"
+            )
+        elif re.search("port connection|changes value|too large|cannot refer to", message):
+            sentences.append(f"{place}: {message}: check the widths")
+    return sentences

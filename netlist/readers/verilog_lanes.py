@@ -1,0 +1,104 @@
+"""Runs a circuit on many random stimuli at once, with x as a simulator has it.
+
+Each run is a *lane*: one bit of Python's integers. A net's level says in which lanes it is 1 and in
+which it is 0, and it is x in the rest. So ``Level(0b001, 0b010)`` is 1, 0 and x in three lanes.
+"""
+
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import NamedTuple
+
+from .verilog_circuit import Circuit
+
+LANES = 4096
+ALL = (1 << LANES) - 1
+RESET_CYCLES = 4
+"""Enough to flush a synchroniser that has no reset."""
+
+
+class Level(NamedTuple):
+    """The lanes in which a net is 1, and those in which it is 0."""
+
+    high: int
+    low: int
+
+
+Levels = dict[int, Level]
+LOW = Level(0, ALL)
+HIGH = Level(ALL, 0)
+UNKNOWN = Level(0, 0)
+
+
+def known(high: int) -> Level:
+    """The level that is 1 in these lanes, and 0 in all others."""
+    return Level(high, ALL ^ high)
+
+
+def gate(op: str, operands: list[Level], is_condition: bool) -> Level:
+    """A gate's output. A condition that is x counts as 0, as it does for ``if``."""
+    match op, operands:
+        case "buf", [a]:
+            return known(a.high) if is_condition else a
+        case "not", [a]:
+            return Level(a.low, a.high)
+        case "and", [a, b]:
+            return Level(a.high & b.high, a.low | b.low)
+        case "or", [a, b]:
+            return Level(a.high | b.high, a.low & b.low)
+        case "xor", [a, b]:
+            return Level(a.high & b.low | a.low & b.high, a.high & b.high | a.low & b.low)
+        case "mux", [choice, a, b]:
+            high = choice.high & a.high | choice.low & b.high | a.high & b.high
+            low = choice.high & a.low | choice.low & b.low | a.low & b.low
+            return Level(high, low)
+    raise AssertionError(op)
+
+
+class Run:
+    """A circuit from power-up. ``first`` has levels for flip-flops with no first value."""
+
+    def __init__(self, circuit: Circuit, order: list[int], first: Mapping[int, Level]) -> None:
+        self._circuit = circuit
+        self._order = order
+        self._state: Levels = {}
+        for net in filter(circuit.is_flip_flop, order):
+            *_, init = circuit.drivers[net]
+            self._state[net] = first.get(net, UNKNOWN) if init is None else (LOW, HIGH)[init]
+
+    def settle(self, given: Mapping[int, Level], held: Mapping[int, Level] | None = None) -> Levels:
+        """Every net's level. A net that is ``held`` takes that level in the lanes where it is not x."""
+        circuit = self._circuit
+        levels = {0: LOW, 1: HIGH} | self._state | dict(given)
+        for net in self._order:
+            if net in levels:
+                continue
+            op, *operands = circuit.drivers.get(net, ["x"])
+            level = UNKNOWN
+            if operands:
+                level = gate(op, [levels[each] for each in operands], net in circuit.conditions)
+            if held and net in held:
+                kept = held[net]
+                level = Level(level.high & ~kept.low | kept.high, level.low & ~kept.high | kept.low)
+            levels[net] = level
+        return levels
+
+    def clock(self, levels: Levels) -> None:
+        self._state = {net: levels[self._circuit.drivers[net][1]] for net in self._state}
+
+
+def stimuli(circuit: Circuit, cycles: int, distinct: int = LANES) -> Iterator[tuple[Levels, bool]]:
+    """The inputs in each cycle, and whether the opening reset is over.
+
+    The lanes repeat after ``distinct`` of them. Few inputs change from one cycle to the next.
+    """
+    chance = Random(0)
+    repeated = ALL // ((1 << distinct) - 1)
+    inputs = [net for port in circuit.ports.values() if port.direction == "in" for net in port.nets]
+    resets = circuit.ports["rst"].nets if "rst" in circuit.ports else []
+    values = {net: chance.getrandbits(distinct) for net in inputs}
+    for cycle in range(-RESET_CYCLES if resets else 0, cycles):
+        levels = {net: known(value * repeated) for net, value in values.items()}
+        levels |= {net: HIGH if cycle < 0 else LOW for net in resets}
+        yield levels, cycle >= 0
+        for net in inputs:
+            values[net] ^= chance.getrandbits(distinct) & chance.getrandbits(distinct)

@@ -1,0 +1,247 @@
+"""Where each x comes from, and the x's that a simulator has although the gates do not.
+
+Gates give ``q ^ q`` the value 0, whatever ``q`` is. A simulator gives x if ``q`` is x, so a register
+that is cleared so never gets a value.
+"""
+
+import re
+from collections import defaultdict, deque
+from difflib import get_close_matches
+from functools import cache, reduce
+from itertools import product
+from operator import and_
+from random import Random
+
+from .verilog_circuit import Circuit, Unknown
+from .verilog_lanes import HIGH, LANES, LOW, UNKNOWN, Level, Levels, Run, gate, known, stimuli
+from .verilog_text import UNKNOWN_LITERAL
+
+STIMULI = 128
+"""Each stimulus is run in several lanes, with the unknown values drawn afresh in each."""
+CYCLES = 16
+
+_SENTENCES = {
+    "x": "{name} is given the value x, or a bit that does not exist: give it 0 or 1 in every case",
+    "z": "{name} is given the value z, which leaves it floating: give it 0 or 1 in every case",
+    "compared": (
+        "{name} depends on a comparison with x, z or ?, which is never true: compare only the bits "
+        "that matter, or use casez"
+    ),
+    "latch": "{name} is a latch: give it a value in every branch of if and case",
+    "stale": (
+        "{name} is read before it is assigned, so in a simulator it has an old value: assign it "
+        "at the top of the block"
+    ),
+    "asleep": "this always @* reads no signal, so it never runs, and {name} stays x: use assign",
+    "stuck": (
+        "{name} has no reset that works, so it is x from power-up and never leaves it: give it a "
+        "value under if (rst)"
+    ),
+    "no reset": "{name} has no reset, so it is x from power-up: give it a value under if (rst)",
+}
+Possible = frozenset[Level]
+"""The levels that a net may ever have."""
+
+
+def check(circuit: Circuit) -> list[str]:
+    """Makes an x of each register that never leaves x, and refuses other x's that gates hide.
+
+    Gives a sentence on each latch that was seen to matter. Without a clock, that is refused too.
+    """
+    for net in _stuck_flip_flops(circuit):
+        variable = circuit.stores[net]
+        circuit.drivers[net] = ["x"]
+        circuit.unknowns[net] = Unknown("stuck", circuit.place(variable), variable)
+
+    order = circuit.order()
+    latches = _latches_that_matter(circuit, order)
+    if latches and not any(map(circuit.is_flip_flop, order)):
+        raise circuit.sources.error(latches[0])
+    _check_pessimism(circuit, order)
+    return [circuit.text.for_user(sentence) for sentence in latches]
+
+
+def _is_x(circuit: Circuit, net: int) -> bool:
+    return circuit.drivers.get(net, ["x"]) == ["x"]
+
+
+def _starts_as_x(circuit: Circuit, net: int) -> bool:
+    return circuit.is_flip_flop(net) and circuit.drivers[net][-1] is None
+
+
+@cache
+def _possible_outputs(op: str, operands: tuple[Possible, ...], is_condition: bool) -> Possible:
+    return frozenset(gate(op, list(levels), is_condition) for levels in product(*operands))
+
+
+def _stuck_flip_flops(circuit: Circuit) -> list[int]:
+    """Those to which no inputs can ever give a 0 or a 1."""
+    order = circuit.order()
+    only_x = frozenset([UNKNOWN])
+    possible = {0: frozenset([LOW]), 1: frozenset([HIGH])}
+    stuck = {net for net in order if _starts_as_x(circuit, net)}
+    while stuck:
+        for net in order:
+            op, *operands = circuit.drivers.get(net, ["x"])
+            if op == "x" or net in stuck:
+                possible[net] = only_x
+            elif op in ("in", "dff"):
+                possible[net] = possible[0] | possible[1]
+            else:
+                given = tuple(possible[operand] for operand in operands)
+                possible[net] = _possible_outputs(op, given, net in circuit.conditions)
+        freed = {net for net in stuck if possible[circuit.drivers[net][1]] != only_x}
+        if not freed:
+            break
+        stuck -= freed
+    return sorted(net for net in stuck if net in circuit.cone([circuit.drivers[net][1]]))
+
+
+def _draw(nets: list[int], seed: int) -> Levels:
+    chance = Random(seed)
+    return {net: known(chance.getrandbits(LANES)) for net in nets}
+
+
+def _outputs(circuit: Circuit, order: list[int], unknowns: Levels, distinct: int) -> list[Level]:
+    """Each output bit in each cycle after the reset. What ``unknowns`` lacks is x."""
+    run = Run(circuit, order, unknowns)
+    given = {net: level for net, level in unknowns.items() if _is_x(circuit, net)}
+    seen = []
+    for inputs, counts in stimuli(circuit, CYCLES, distinct):
+        levels = run.settle(inputs | given)
+        run.clock(levels)
+        if counts:
+            seen += [levels[net] for net in circuit.outputs]
+    return seen
+
+
+def _all_unknowns(circuit: Circuit, order: list[int]) -> list[int]:
+    return [net for net in order if _is_x(circuit, net) or _starts_as_x(circuit, net)]
+
+
+def _latches_that_matter(circuit: Circuit, order: list[int]) -> list[str]:
+    by_signal = defaultdict(list)
+    for net in order:
+        why = circuit.unknowns.get(net)
+        if why and why.cause == "latch":
+            by_signal[circuit.signals.get(why.signal or 0)].append(net)
+    if not by_signal:
+        return []
+    drawn = _draw(_all_unknowns(circuit, order), seed=0)
+    usual = _outputs(circuit, order, drawn, LANES)
+    sentences = []
+    for nets in by_signal.values():
+        if _outputs(circuit, order, drawn | _draw(nets, seed=1), LANES) != usual:
+            sentences.append(_origin(circuit, nets[0], {}))
+    return sentences
+
+
+def _in_every_draw(lanes: int) -> int:
+    """The stimuli for which all the lanes are among these."""
+    draws = (lanes >> start for start in range(0, LANES, STIMULI))
+    return reduce(and_, draws, (1 << STIMULI) - 1)
+
+
+def _check_pessimism(circuit: Circuit, order: list[int]) -> None:
+    """Refuses an output that the gates fix, whatever the unknowns are, and a simulator does not.
+
+    An output that the unknowns do change is for the judge, who knows when it has to be right.
+    """
+    unknowns = _all_unknowns(circuit, order)
+    if not unknowns:
+        return
+    drawn = _draw(unknowns, seed=0)
+    on_gates = _outputs(circuit, order, drawn, STIMULI)
+    fixed = [Level(_in_every_draw(high), _in_every_draw(low)) for high, low in on_gates]
+
+    def spoiled_output(left_as_x: list[int]) -> int | None:
+        given = {net: level for net, level in drawn.items() if net not in left_as_x}
+        simulated = _outputs(circuit, order, given, STIMULI)
+        for index, (sure, level) in enumerate(zip(fixed, simulated, strict=True)):
+            if sure.high & ~level.high or sure.low & ~level.low:
+                return circuit.outputs[index % len(circuit.outputs)]
+        return None
+
+    output = spoiled_output(unknowns)
+    if output is None:
+        return
+    while len(unknowns) > 1:  # halve the suspects
+        half = unknowns[: len(unknowns) // 2]
+        unknowns = half if spoiled_output(half) else unknowns[len(half) :]
+    origin = _origin(circuit, unknowns[0], _readers(circuit, order))
+    raise circuit.sources.error(f"{origin}. In a simulator that x spoils {circuit.names[output]}")
+
+
+def origins(circuit: Circuit) -> dict[int, str]:
+    """A sentence for each x, and for each flip-flop that has no first value."""
+    order = circuit.order()
+    readers = _readers(circuit, order)
+    sentences = {net: _origin(circuit, net, readers) for net in _all_unknowns(circuit, order)}
+    return {net: circuit.text.for_user(sentence) for net, sentence in sentences.items()}
+
+
+def _readers(circuit: Circuit, order: list[int]) -> dict[int, list[int]]:
+    readers = defaultdict(list)
+    for net in order:
+        operands = [circuit.drivers[net][1]] if circuit.is_flip_flop(net) else circuit.operands(net)
+        for operand in operands:
+            readers[operand].append(net)
+    return readers
+
+
+def _first_named(circuit: Circuit, net: int, readers: dict[int, list[int]]) -> int:
+    """The nearest signal that a net flows into."""
+    pending = deque([net])
+    seen = {net}
+    while pending:
+        each = pending.popleft()
+        if each in circuit.names:
+            return each
+        pending += [reader for reader in readers.get(each, ()) if reader not in seen]
+        seen.update(readers.get(each, ()))
+    return net
+
+
+def _origin(circuit: Circuit, net: int, readers: dict[int, list[int]]) -> str:
+    if net in circuit.unknowns:
+        cause, place, variable = circuit.unknowns[net]
+    elif net in circuit.stores:
+        cause, place, variable = "no reset", "", circuit.stores[net]
+    else:
+        return _undriven(circuit, _first_named(circuit, net, readers))
+
+    variable = variable or _first_named(circuit, net, readers)
+    name = circuit.signals.get(variable, "a signal")
+    if cause in ("x", "z") and not place and name in circuit.unconnected:
+        return _undriven(circuit, variable)
+    place = place or circuit.place(variable)
+    if cause in ("x", "z"):
+        place, _ = circuit.text.next_match(UNKNOWN_LITERAL, place) or (place, "")
+    elif cause == "stale":
+        own_name = re.escape(name.rpartition(".")[2])
+        read = (
+            rf"^(?!.*\balways\b.*\)\s*(?:begin)?\s*$).*\b{own_name}\b(?!\s*(?:\[[^\]]*\])?\s*=[^=])"
+        )
+        place, _ = circuit.text.next_match(read, place) or (place, "")
+    return f"{place}: {_SENTENCES[cause].format(name=name)}"
+
+
+def _undriven(circuit: Circuit, net: int) -> str:
+    signal = circuit.signals.get(net, "a signal")
+    place = circuit.declared.get(signal, "")
+    instance, _, own_name = signal.rpartition(".")
+    if signal in circuit.unconnected:
+        return (
+            f"{circuit.unconnected[signal] or place}: the input {own_name} of the instance "
+            f"{instance} is not connected, so it floats: add .{own_name}({own_name})"
+        )
+    bits = circuit.wires.get(signal, [])
+    is_partly_driven = any(bit in circuit.drivers for bit in bits)
+    name = circuit.names[net] if is_partly_driven else signal
+    sentence = f"{place}: nothing drives {name}"
+    if net in circuit.outputs or is_partly_driven:
+        return f"{sentence}: assign it a value"
+    others = {each.lower(): each for each in circuit.wires if each != signal}
+    for close in get_close_matches(signal.lower(), others, n=1):
+        return f"{sentence}: if it is a misspelling of {others[close]}, correct it"
+    return f"{sentence}: check its spelling, or assign it a value"
