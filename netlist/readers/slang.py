@@ -28,16 +28,18 @@ read_slang {arguments} {warnings} --ast-compilation-only --dump-ast
 tee -q -o compiled.log log compiled
 read_slang {arguments} --no-proc
 delete t:$print t:$check
+attrmap -remove parallel_case -remove full_case
 proc_clean
 proc_prune
 proc_init
-proc_mux -ifx
+proc_mux
 proc_clean
 techmap t:* {kept}
 write_json gates.json
 """
-"""``-ifx`` keeps the order of a ``case``, and compares as a simulator does: with ``$eqx``."""
-_KEPT = "buf", "mux", "eq", "ne", "eqx", "nex", "tribuf", "dlatch", "dff", "dffe", "aldff", "aldffe"
+"""Nothing is optimised, and a ``case`` keeps its order whatever it is marked as. ``proc_mux -ifx``
+would not do: it loses the order of items that overlap."""
+_KEPT = "buf mux pmux eq ne eqx nex tribuf dlatch dff dffe aldff aldffe"
 """The cells that ``verilog_circuit`` takes apart itself."""
 _DIAGNOSTIC = re.compile(r"(?m)^/?(?P<place>source\d+\.\w+:\d+): (?P<level>ERROR|Warning): (.*)$")
 _NEW_KEYWORDS = re.compile(
@@ -53,6 +55,7 @@ _CURES = {
     ),
     "use of undeclared identifier": "{message}: declare it, or check its spelling",
     "expected ';'": "a ; is missing at the end of this statement",
+    "expression is not callable": "a ; or an operator is missing in this line, or at its end",
     "expected 'end'": "a begin has no end: add one after this line",
     "expected 'endcase'": "a case has no endcase: add one after this line",
     "expected member": "this cannot stand here: look for an end too many, or a missing always",
@@ -109,7 +112,7 @@ def elaborate(text: Text, parameters: Mapping[str, int]) -> Elaborated:
 def _run(text: Text, parameters: Mapping[str, int], old_keywords: bool) -> str:
     settings = [f"-G {name}={value}" for name, value in parameters.items()]
     arguments = " ".join([_OPTIONS, "--top", text.top, *settings, *text.write(old_keywords)])
-    kept = " ".join(f"t:${cell} %d" for cell in _KEPT)
+    kept = " ".join(f"t:${cell} %d" for cell in _KEPT.split())
     script = _SCRIPT.format(arguments=arguments, warnings=_WARNINGS, kept=kept)
     (text.sources.folder / "read.ys").write_text(script, "utf-8")
     return yowasp.run("yosys", ["-q", "read.ys"], text.sources.folder, confined=True).stdout
@@ -128,9 +131,11 @@ def _diagnostics(output: str, level: str) -> list[_Diagnostic]:
 
 
 def _first_error(output: str) -> _Diagnostic:
-    """An error with no place is one of the tool's own."""
+    """The first error, though a missing ``;`` or ``end`` comes before those that it may cause."""
     if errors := _diagnostics(output, "ERROR"):
-        return errors[0]
+        first = errors[0]
+        nearby = [each for each in errors if each.place == first.place]
+        return next((each for each in nearby if each.message.startswith("expected")), first)
     unplaced = re.search(r"ERROR: (.*)", output)
     return _Diagnostic("", unplaced[1] if unplaced else "Yosys stopped without a word")
 

@@ -47,6 +47,7 @@ def read(
     latches = verilog_unknowns.check(circuit)
 
     suspicions = [*text.decimals(), *circuit.suspicions, *blocks.suspicions, *elaborated.warnings]
+    suspicions += verilog_unknowns.suspicions(circuit)
     gates = circuit.gate_list()
     origins = verilog_unknowns.origins(circuit)
     gates.origins = {net: origin for net, origin in origins.items() if net in gates.drivers}

@@ -13,6 +13,7 @@ from .verilog_text import MARK
 Tree = dict[str, Any]
 _TWO_STATE = re.compile(r"(?:enum )?(?:bit|byte|shortint|int|longint)\b")
 _RANGE = re.compile(r"(?:logic|reg|bit)(?: signed)?\[(\d+):(\d+)\]")
+_GATE_OPS = {"BinaryOr": "or", "LogicalOr": "or", "BinaryAnd": "and", "LogicalAnd": "and"}
 _COMPARISONS = "Equality", "Inequality", "GreaterThan", "GreaterThanEqual"
 
 
@@ -23,6 +24,13 @@ class Selection(NamedTuple):
     bits: slice
 
 
+class Expression(NamedTuple):
+    """Something like ``a || b`` in a sensitivity list. ``op`` is ``and``, ``or`` or empty."""
+
+    op: str
+    operands: list[Selection]
+
+
 @dataclass
 class Block:
     """An ``always`` block, or a continuous assignment."""
@@ -30,12 +38,13 @@ class Block:
     place: str
     is_continuous: bool = False
     is_clocked: bool = False
+    has_delay: bool = False
     listed: list[Selection] | None = None
     """What wakes a block with no clock, unless it is sure to be all that the block reads."""
     is_implicit: bool = False
     """Whether that list is the simulator's own making, as for ``@*``."""
-    operator: str = ""
-    """The operator, if the list holds an expression such as ``a || b``."""
+    expressions: list[Expression] = field(default_factory=list)
+    """What else the list holds."""
     selected: list[Selection] = field(default_factory=list)
     """The bits that it assigns: all of a signal's, where an index is not constant."""
     blocking: set[str] = field(default_factory=set)
@@ -124,6 +133,7 @@ class Blocks:
             if is_blocking:
                 block.blocking.add(target.signal)
         if block.is_clocked and block.blocking:
+            block.has_delay = any(node["kind"] == "Delay" for node in _nodes(body))
             self._follow(body, set(), block)
         self._compare_widths(body, block.place)
         self.all.append(block)
@@ -138,8 +148,23 @@ class Blocks:
         elif events:
             block.listed = []
             for event in events:
-                block.listed += self._selections(event["expr"])
-                block.operator = event["expr"].get("op", block.operator)
+                if "op" in event["expr"]:
+                    block.expressions.append(self._expression(event["expr"]))
+                else:
+                    block.listed += self._selections(event["expr"])
+
+    def _expression(self, tree: Tree) -> Expression:
+        operands = []
+        ops = set()
+        pending = [tree]
+        while pending:
+            node = pending.pop()
+            if "op" in node:
+                ops.add(_GATE_OPS.get(node["op"], ""))
+                pending += _children(node)
+            else:
+                operands += self._selections(node)
+        return Expression(ops.pop() if len(ops) == 1 else "", operands)
 
     def _implicit_list(self, tree: Tree, only_with_calls: bool) -> list[Selection] | None:
         """A simulator lists what a statement reads, but not what the functions that it calls do."""

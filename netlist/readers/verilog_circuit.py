@@ -42,7 +42,9 @@ class Unknown(NamedTuple):
 class _Cell:
     """One of Yosys's cells, with its parameters as numbers."""
 
-    def __init__(self, cell: dict[str, Any]) -> None:
+    def __init__(self, name: str, cell: dict[str, Any]) -> None:
+        self.is_branch = "$procmux" in name
+        """Whether it is part of an ``if`` or a ``case``, and not of an expression."""
         self.kind: str = cell["type"]
         self.pins: dict[str, list[int | str]] = cell["connections"]
         self.place = _place_of(cell)
@@ -87,8 +89,8 @@ class Circuit:
         for name, wire in netlist["netnames"].items():
             if not wire["hide_name"]:
                 self._add_wire(name, wire, name in blocks.two_state)
-        for cell in netlist["cells"].values():
-            self._add_cell(_Cell(cell))
+        for name, cell in netlist["cells"].items():
+            self._add_cell(_Cell(name, cell))
         self._assigned: dict[int, set[int]] = {}  # by the block's id
         self._match_blocks()
         self.ports = {name: self._port(name, port) for name, port in netlist["ports"].items()}
@@ -134,14 +136,15 @@ class Circuit:
             return self.unknown(Unknown(cause or str(bit), place))
         return int(bit)
 
-    def _gate(self, *driver: Any) -> int:
+    def gate(self, *driver: Any) -> int:
+        """A new net with this driver."""
         net = next(self._new_nets)
         self.drivers[net] = list(driver)
         return net
 
     def unknown(self, why: Unknown) -> int:
         """A new net that is x."""
-        net = self._gate("x")
+        net = self.gate("x")
         self.unknowns[net] = why
         return net
 
@@ -156,9 +159,12 @@ class Circuit:
     def _active(self, cell: _Cell, pin: str) -> int:
         """A net that is high while a control pin is active."""
         net = self._pin(cell, pin)
-        level = self._gate("buf", net if cell.flag(f"{pin}_POLARITY") else self._gate("not", net))
-        self.conditions.add(level)
-        return level
+        return self._condition(net if cell.flag(f"{pin}_POLARITY") else self.gate("not", net))
+
+    def _condition(self, net: int) -> int:
+        condition = self.gate("buf", net)
+        self.conditions.add(condition)
+        return condition
 
     def _add_cell(self, cell: _Cell) -> None:
         if cell.kind in ("$eq", "$ne", "$eqx", "$nex"):
@@ -169,18 +175,28 @@ class Circuit:
         elif cell.kind in ("$dff", "$dffe", "$aldff", "$aldffe"):
             for place in range(len(cell.pins["Q"])):
                 self._add_flip_flop(cell, place)
+        elif cell.kind in ("$mux", "$pmux"):
+            self._add_multiplexer(cell)
         elif cell.kind != "$scopeinfo":
             for place, bit in enumerate(cell.pins.get("Y") or cell.pins.get("Q") or []):
                 self._drive(bit, cell, self._driver(cell, place))
+
+    def _add_multiplexer(self, cell: _Cell) -> None:
+        choices = [self._net(bit, cell.place) for bit in cell.pins["S"]]
+        if cell.is_branch:
+            choices = [self._condition(choice) for choice in choices]
+        width = len(cell.pins["Y"])
+        for place, bit in enumerate(cell.pins["Y"]):
+            value = self._pin(cell, "A", place)
+            for index, choice in enumerate(choices):
+                value = self.gate("mux", choice, self._pin(cell, "B", index * width + place), value)
+            self._drive(bit, cell, ["buf", value])
 
     def _driver(self, cell: _Cell, place: int) -> list[Any]:
         """The driver of one bit of a cell's output."""
         match cell.kind:
             case "$buf":
                 return ["buf", self._pin(cell, "A", place)]
-            case "$mux":
-                chosen, otherwise = (self._pin(cell, pin, place) for pin in "BA")
-                return ["mux", self._pin(cell, "S"), chosen, otherwise]
             case "$tribuf":
                 floating = self.unknown(Unknown("z", cell.place))
                 return ["mux", self._pin(cell, "EN"), self._pin(cell, "A", place), floating]
@@ -188,7 +204,7 @@ class Circuit:
                 held = self.unknown(Unknown("latch", cell.place, self._pin(cell, "Q", place)))
                 return ["mux", self._active(cell, "EN"), self._pin(cell, "D", place), held]
             case "$_XNOR_":
-                return ["not", self._gate("xor", self._pin(cell, "A"), self._pin(cell, "B"))]
+                return ["not", self.gate("xor", self._pin(cell, "A"), self._pin(cell, "B"))]
             case kind if kind in _GATES:
                 op, *pins = _GATES[kind]
                 return [op, *(self._pin(cell, pin) for pin in pins)]
@@ -198,7 +214,7 @@ class Circuit:
     def _comparison(self, cell: _Cell) -> list[Any]:
         width = max(len(cell.pins["A"]), len(cell.pins["B"]))
         pairs = list(zip(_extended(cell, "A", width), _extended(cell, "B", width), strict=True))
-        is_exact = cell.kind.endswith("x")
+        is_exact = cell.kind.endswith("x") or cell.is_branch
         pairs = [(a, b) for a, b in pairs if not (is_exact and a == b)]
         if any(bit in ("x", "z") for pair in pairs for bit in pair):
             self._suspect_pattern(cell.place)
@@ -206,14 +222,13 @@ class Circuit:
                 pairs = [("0", "1")]
 
         differences = [
-            self._gate("xor", *(self._net(bit, cell.place, "compared") for bit in pair))
+            self.gate("xor", *(self._net(bit, cell.place, "compared") for bit in pair))
             for pair in pairs
         ]
-        differs = reduce(lambda a, b: self._gate("or", a, b), differences, 0)
-        same = self._gate("not", differs)
+        differs = reduce(lambda a, b: self.gate("or", a, b), differences, 0)
+        same = self.gate("not", differs)
         if is_exact:
-            same = self._gate("buf", same)
-            self.conditions.add(same)
+            same = self._condition(same)
         return ["buf" if cell.kind.startswith("$eq") else "not", same]
 
     def _suspect_pattern(self, place: str) -> None:
@@ -228,15 +243,15 @@ class Circuit:
         variable = self._pin(cell, "Q", place)
         data = self._pin(cell, "D", place)
         if "EN" in cell.pins:
-            data = self._gate("mux", self._active(cell, "EN"), data, variable)
+            data = self.gate("mux", self._active(cell, "EN"), data, variable)
         if "ALOAD" in cell.pins:
             reset = self._active(cell, "ALOAD")
             value = self._pin(cell, "AD", place)
-            stored = self._gate("dff", self._gate("mux", reset, value, data), None)
+            stored = self.gate("dff", self.gate("mux", reset, value, data), None)
             self._drive(variable, cell, ["mux", reset, value, stored])
             self._asynchronous.add(variable)
         else:
-            stored = self._gate("dff", data, None)
+            stored = self.gate("dff", data, None)
             self._drive(variable, cell, ["buf", stored])
         self.drivers[stored][-1] = self._inits.get(variable)
         self.stores[stored] = variable
@@ -293,13 +308,20 @@ class Circuit:
 
     def live(self, watched: Iterable[int] = ()) -> set[int]:
         """The nets that an output or a ``watched`` net depends on, in any cycle."""
+        return self.history([*self.outputs, *watched])
+
+    def history(self, nets: Iterable[int]) -> set[int]:
+        """As :meth:`cone`, but through flip-flops too."""
         found: set[int] = set()
-        roots = [*self.outputs, *watched]
+        roots = list(nets)
         while roots:
             reached = self.cone(roots, stop=found.__contains__) - found
             found |= reached
             roots = [self.drivers[net][1] for net in reached if self.is_flip_flop(net)]
         return found
+
+    def is_x(self, net: int) -> bool:
+        return net not in _CONSTANTS and self.drivers.get(net, ["x"]) == ["x"]
 
     def is_latch(self, net: int) -> bool:
         return any(cell.kind == "$dlatch" for cell in self._cells.get(net, ()))

@@ -55,9 +55,19 @@ def gate(op: str, operands: list[Level], is_condition: bool) -> Level:
 
 
 class Run:
-    """A circuit from power-up. ``first`` has levels for flip-flops with no first value."""
+    """A circuit from power-up. ``first`` has levels for flip-flops with no first value.
 
-    def __init__(self, circuit: Circuit, order: list[int], first: Mapping[int, Level]) -> None:
+    Without ``takes_else``, an ``if`` on an x is x wherever its branches differ, as on gates.
+    """
+
+    def __init__(
+        self,
+        circuit: Circuit,
+        order: list[int],
+        first: Mapping[int, Level],
+        takes_else: bool = True,
+    ) -> None:
+        self._conditions = circuit.conditions if takes_else else set()
         self._circuit = circuit
         self._order = order
         self._state: Levels = {}
@@ -75,7 +85,7 @@ class Run:
             op, *operands = circuit.drivers.get(net, ["x"])
             level = UNKNOWN
             if operands:
-                level = gate(op, [levels[each] for each in operands], net in circuit.conditions)
+                level = gate(op, [levels[each] for each in operands], net in self._conditions)
             if held and net in held:
                 kept = held[net]
                 level = Level(level.high & ~kept.low | kept.high, level.low & ~kept.high | kept.low)

@@ -3,10 +3,13 @@
 Each check looks only at what an output depends on, so a loop's variable troubles none of them.
 """
 
+from collections import Counter
+from functools import partial, reduce
 from random import Random
 
+from ..formal.sat import TRUE, Clauses
 from .gate_list import operands_of
-from .verilog_blocks import Block
+from .verilog_blocks import Block, Expression
 from .verilog_circuit import Circuit, Unknown
 from .verilog_lanes import ALL, LANES, Level, Levels, Run, known, stimuli
 
@@ -29,9 +32,26 @@ def forget_stale_values(circuit: Circuit) -> None:
         for net in sorted(assigned | inside):
             for position, operand in enumerate(circuit.operands(net), 1):
                 if operand in own:
-                    cause = "latch" if circuit.is_latch(operand) else "stale"
+                    cause = "latch" if _is_held(circuit, operand, net) else "stale"
                     old_value = circuit.unknown(Unknown(cause, block.place, operand))
                     circuit.drivers[net][position] = old_value
+
+
+def _is_held(circuit: Circuit, variable: int, reader: int) -> bool:
+    """Whether some branch leaves a variable as it was, and the gate ``reader`` is that branch."""
+    pending = [variable]
+    seen = set()
+    while pending:
+        net = pending.pop()
+        op, *operands = circuit.drivers.get(net, ["x"])
+        if net in seen or op not in ("buf", "mux"):
+            continue
+        seen.add(net)
+        choices = operands[-2:]
+        if net == reader:
+            return variable in choices
+        pending += [each for each in choices if each not in circuit.names]
+    return circuit.is_latch(variable)
 
 
 def forget_sleeping_blocks(circuit: Circuit) -> None:
@@ -93,63 +113,131 @@ def check_sensitivity(circuit: Circuit) -> None:
 
 
 def _check_list(circuit: Circuit, block: Block, assigned: set[int]) -> None:
-    place = block.place or circuit.place(min(assigned))
-    targets = _signal_names(circuit, assigned)
-    if block.operator:
-        raise circuit.sources.error(
-            f"{place}: the sensitivity list holds an expression, so {targets} changes only when "
-            "its result does: part the signals with the word or, or write always @*"
-        )
     listed = _listed_nets(circuit, block)
     missing = _named_reads(circuit, _operands(circuit, assigned)) - listed
-    missing = {net for net in missing if net in circuit.drivers}
-    if not missing or _cannot_matter(circuit, listed, missing):
+    missing = {net for net in missing if not circuit.is_x(circuit.source(net))}
+    if not missing:
+        return
+    results = [_result_net(circuit, expression) for expression in block.expressions]
+    waking = listed | {net for net in results if net is not None}
+    if _cannot_matter(circuit, waking, missing, assigned):
         return
 
+    place = block.place or circuit.place(min(assigned))
     names = _signal_names(circuit, missing)
+    targets = _signal_names(circuit, assigned)
     if block.is_implicit:
         fault = f"{place}: a function reads {names}, which is not among its arguments"
         cure = "pass it as an argument"
+    elif block.expressions:
+        fault = f"{place}: the sensitivity list has an expression, and misses changes of {names}"
+        cure = "part the signals with the word or, or write always @*"
     else:
         fault = f"{place}: the sensitivity list lacks {names}"
         cure = "write always @*"
-    if _goes_stale(circuit, listed, assigned):
+    is_modelled = None not in results and not _may_glitch(circuit, listed)
+    if is_modelled and _goes_stale(circuit, waking, assigned):
         raise circuit.sources.error(
-            f"{fault}, so in a simulator {targets} keeps an old value: {cure}"
+            f"{fault}, so in a simulator an old value stays on {targets}: {cure}"
         )
     raise circuit.sources.unsupported(
-        f"{fault}, and Tribit cannot tell if {targets} keeps an old value in a simulator: {cure}"
+        f"{fault}, and Tribit cannot tell if that leaves an old value on {targets}: {cure}"
     )
 
 
-def _cannot_matter(circuit: Circuit, listed: set[int], missing: set[int]) -> bool:
-    """Whether each missing bit is what a listed one is copied from, which so changes after it."""
-    copied = circuit.cone(listed, stop=lambda net: circuit.drivers.get(net, ["x"])[0] != "buf")
-    return missing <= copied
+def _result_net(circuit: Circuit, expression: Expression) -> int | None:
+    """A new net for an expression in a list, if it is a plain AND or OR of single bits."""
+    operands = [circuit.wires.get(signal, [])[bits] for signal, bits in expression.operands]
+    if not expression.op or not operands or any(len(nets) != 1 for nets in operands):
+        return None
+    return reduce(partial(circuit.gate, expression.op), [net for (net,) in operands])
 
 
-def _goes_stale(circuit: Circuit, listed: set[int], assigned: set[int]) -> bool:
+def _may_glitch(circuit: Circuit, listed: set[int]) -> bool:
+    """Whether a listed variable may be assigned twice in one run, which wakes some simulators."""
+    signals = {circuit.signals.get(net) for net in listed}
+    for block in circuit.blocks:
+        if not block.is_clocked:
+            counts = Counter(signal for signal, _ in block.selected)
+            if any(counts[signal] > 1 for signal in block.blocking & signals):
+                return True
+    return False
+
+
+def _copied_from(circuit: Circuit, nets: set[int]) -> set[int]:
+    """The nets, and those that they are plain copies of."""
+    return circuit.cone(nets, stop=lambda net: circuit.drivers.get(net, ["x"])[0] != "buf")
+
+
+def _cannot_matter(
+    circuit: Circuit, waking: set[int], missing: set[int], assigned: set[int]
+) -> bool:
+    """Whether what a block assigns is proved to change only when something that wakes it does.
+
+    A missing signal that is made from a listed one may change just after the block has run.
+    """
+    if not waking.isdisjoint(circuit.cone(missing)):
+        return False
+    nets = circuit.cone(waking | assigned)
+    order = [net for net in circuit.order(waking) if net in nets]
+    clauses = Clauses()
+    before, after = (_literals(circuit, order, clauses) for _ in range(2))
+
+    def changes(net: int) -> int:
+        return clauses.mux(before[net], -after[net], after[net])
+
+    clauses.solver.add_clause([changes(net) for net in assigned])
+    return not clauses.solver.solve([-changes(net) for net in waking])
+
+
+def _literals(circuit: Circuit, order: list[int], clauses: Clauses) -> dict[int, int]:
+    """The nets at one moment, with the inputs and flip-flops free."""
+    literals = {0: -TRUE, 1: TRUE}
+    for net in order:
+        op, *_ = circuit.drivers.get(net, ["x"])
+        match op, [literals[operand] for operand in circuit.operands(net)]:
+            case "buf", [a]:
+                literals[net] = a
+            case "not", [a]:
+                literals[net] = -a
+            case "and", [a, b]:
+                literals[net] = clauses.mux(a, b, -TRUE)
+            case "or", [a, b]:
+                literals[net] = clauses.mux(a, TRUE, b)
+            case "xor", [a, b]:
+                literals[net] = clauses.mux(a, -b, b)
+            case "mux", [choice, a, b]:
+                literals[net] = clauses.mux(choice, a, b)
+            case _:
+                literals[net] = clauses.variable()
+    return literals
+
+
+def _goes_stale(circuit: Circuit, waking: set[int], assigned: set[int]) -> bool:
     """Whether random inputs show an output that differs if the block wakes only for its list."""
-    order = circuit.order(listed)
-    is_clocked = any(map(circuit.is_flip_flop, order))
+    order = circuit.order(waking)
+    cycles = CLOCKED_CYCLES if any(map(circuit.is_flip_flop, order)) else UNCLOCKED_CYCLES
     chance = Random(0)
     drawn = {net: known(chance.getrandbits(LANES)) for net in order}
-    unknowns = {net: drawn[net] for net in order if circuit.drivers.get(net, ["x"]) == ["x"]}
-    run = Run(circuit, order, drawn)
+    unknowns = {net: drawn[net] for net in order if circuit.is_x(net)}
+    on_gates = Run(circuit, order, drawn)
+    simulated = Run(circuit, order, drawn)
     before: Levels = {}
-    for inputs, counts in stimuli(circuit, CLOCKED_CYCLES if is_clocked else UNCLOCKED_CYCLES):
-        levels = fresh = run.settle(inputs | unknowns)
+    for inputs, counts in stimuli(circuit, cycles):
+        expected = on_gates.settle(inputs | unknowns)
+        levels = simulated.settle(inputs | unknowns)
         if before:
             asleep = ALL
-            for net in listed:
-                asleep &= ~(fresh[net].high ^ before[net].high)
+            for net in waking:
+                asleep &= ~(levels[net].high ^ before[net].high)
             held = {
                 net: Level(before[net].high & asleep, before[net].low & asleep) for net in assigned
             }
-            levels = run.settle(inputs | unknowns, held)
-        if counts and any(levels[net] != fresh[net] for net in circuit.outputs):
+            levels = simulated.settle(inputs | unknowns, held)
+        if counts and any(levels[net] != expected[net] for net in circuit.outputs):
             return True
-        run.clock(levels)
+        on_gates.clock(expected)
+        simulated.clock(levels)
         before = levels
     return False
 
@@ -168,10 +256,8 @@ def check_races(circuit: Circuit) -> None:
             if reader is writer:
                 doubts += _read_back(circuit, writer, nets)
                 continue
-            copied = circuit.cone(
-                nets, stop=lambda net: circuit.drivers.get(net, ["x"])[0] != "buf"
-            )
-            if racing := variables & copied:
+            racing = variables & _copied_from(circuit, nets)
+            if racing and not writer.has_delay:
                 raise circuit.sources.error(_race(circuit, writer, reader, racing))
             if racing := variables & circuit.cone(nets):
                 doubts.append(_race(circuit, writer, reader, racing))
@@ -189,9 +275,11 @@ def _reads_at_edge(circuit: Circuit, block: Block, live: set[int]) -> set[int]:
 
 def _read_back(circuit: Circuit, block: Block, reads: set[int]) -> list[str]:
     """A doubt for each wire that a block reads just after changing what the wire is made from."""
+    procedural = [each for each in circuit.blocks if not (each.is_continuous or each.is_clocked)]
+    waits = {net for each in procedural for net in circuit.assigned_by(each)}  # for this one to end
     doubts = []
     for variable, signal in sorted(block.read_after):
-        behind = circuit.cone(circuit.nets_of([signal]) & reads)
+        behind = circuit.cone(circuit.nets_of([signal]) & reads, stop=waits.__contains__)
         if behind & circuit.nets_of([variable]):
             doubts.append(
                 f"{block.place}: {signal} is read just after {variable}, which it is made from, is "

@@ -28,6 +28,8 @@ _MESSAGE = re.compile(
     r"|warning|error|fatal|finish|stop|timeformat|printtimescale|fclose|fflush)(?![\w$])"
 )
 _PROCESS = re.compile(r"(?<![\w$`\\.])(?:always(?:_comb|_ff|_latch)?|assign)(?![\w$])")
+_PROMISE = re.compile(r"\b(?:unique0?|priority)(?=\s+(?:if|case[xz]?)\b)")
+"""A simulator only warns if it is broken, but synthesis would rely on it."""
 _INITIAL = re.compile(r"\binitial\b")
 _ZEROS_AND_ONES = re.compile(r"(?<![\w$'.#`])(?:\d*'[dD])?(?P<digits>0[01]+|1[01]{2,})(?![\w'.])")
 UNKNOWN_LITERAL = r"'[sS]?[bBhHoOdD]\s*[0-9a-fA-F_]*[xXzZ?][\w?]*|'[xXzZ]\b"
@@ -190,6 +192,7 @@ class Text:
         edits += self._includes[copy]
         for found in _MESSAGE.finditer(code):
             edits.append(_Edit(found.start(), _end_of_arguments(code, found.end()), ""))
+        edits += [_Edit(*found.span(), "") for found in _PROMISE.finditer(code)]
         for found in _PROCESS.finditer(code):
             edits.append(_Edit(found.start(), found.start(), f"(* {MARK}={len(self.places)} *) "))
             self.places.append(self._place(copy, found.start()))

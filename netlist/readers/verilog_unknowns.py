@@ -21,7 +21,8 @@ STIMULI = 128
 CYCLES = 16
 
 _SENTENCES = {
-    "x": "{name} is given the value x, or a bit that does not exist: give it 0 or 1 in every case",
+    "x": "{name} is given the value x, which is unknown: give it 0 or 1 in every case",
+    "no such bit": "{name} can be x, as from an index past the end of a vector: check the indices",
     "z": "{name} is given the value z, which leaves it floating: give it 0 or 1 in every case",
     "compared": (
         "{name} depends on a comparison with x, z or ?, which is never true: compare only the bits "
@@ -61,10 +62,6 @@ def check(circuit: Circuit) -> list[str]:
     return [circuit.text.for_user(sentence) for sentence in latches]
 
 
-def _is_x(circuit: Circuit, net: int) -> bool:
-    return circuit.drivers.get(net, ["x"]) == ["x"]
-
-
 def _starts_as_x(circuit: Circuit, net: int) -> bool:
     return circuit.is_flip_flop(net) and circuit.drivers[net][-1] is None
 
@@ -94,7 +91,23 @@ def _stuck_flip_flops(circuit: Circuit) -> list[int]:
         if not freed:
             break
         stuck -= freed
-    return sorted(net for net in stuck if net in circuit.cone([circuit.drivers[net][1]]))
+    return _first_causes(circuit, stuck)
+
+
+def _first_causes(circuit: Circuit, stuck: set[int]) -> list[int]:
+    """The stuck flip-flops, but for the registers that are stuck only because another is."""
+    registers = defaultdict(list)
+    for net in sorted(stuck):
+        registers[circuit.signals.get(circuit.stores[net])].append(net)
+    behind = {}
+    for name, nets in registers.items():
+        reached = circuit.history(circuit.drivers[net][1] for net in nets) & stuck
+        behind[name] = {circuit.signals.get(circuit.stores[net]) for net in reached}
+    causes = []
+    for name, nets in registers.items():
+        if behind[name] and all(name in behind[other] for other in behind[name]):
+            causes += nets
+    return causes
 
 
 def _draw(nets: list[int], seed: int) -> Levels:
@@ -105,7 +118,7 @@ def _draw(nets: list[int], seed: int) -> Levels:
 def _outputs(circuit: Circuit, order: list[int], unknowns: Levels, distinct: int) -> list[Level]:
     """Each output bit in each cycle after the reset. What ``unknowns`` lacks is x."""
     run = Run(circuit, order, unknowns)
-    given = {net: level for net, level in unknowns.items() if _is_x(circuit, net)}
+    given = {net: level for net, level in unknowns.items() if circuit.is_x(net)}
     seen = []
     for inputs, counts in stimuli(circuit, CYCLES, distinct):
         levels = run.settle(inputs | given)
@@ -116,7 +129,7 @@ def _outputs(circuit: Circuit, order: list[int], unknowns: Levels, distinct: int
 
 
 def _all_unknowns(circuit: Circuit, order: list[int]) -> list[int]:
-    return [net for net in order if _is_x(circuit, net) or _starts_as_x(circuit, net)]
+    return [net for net in order if circuit.is_x(net) or _starts_as_x(circuit, net)]
 
 
 def _latches_that_matter(circuit: Circuit, order: list[int]) -> list[str]:
@@ -173,11 +186,38 @@ def _check_pessimism(circuit: Circuit, order: list[int]) -> None:
 
 
 def origins(circuit: Circuit) -> dict[int, str]:
-    """A sentence for each x, and for each flip-flop that has no first value."""
+    """A sentence for each x, and for each flip-flop that has neither a first value nor a reset."""
     order = circuit.order()
     readers = _readers(circuit, order)
-    sentences = {net: _origin(circuit, net, readers) for net in _all_unknowns(circuit, order)}
-    return {net: circuit.text.for_user(sentence) for net, sentence in sentences.items()}
+    reset = _reset_flip_flops(circuit, order)
+    unknowns = [net for net in _all_unknowns(circuit, order) if net not in reset]
+    return {net: circuit.text.for_user(_origin(circuit, net, readers)) for net in unknowns}
+
+
+def suspicions(circuit: Circuit) -> list[str]:
+    """A sentence on each unconnected input, and each register with a first value but no reset."""
+    sentences = [_unconnected(circuit, port) for port in sorted(circuit.unconnected)]
+    order = circuit.order()
+    reset = _reset_flip_flops(circuit, order)
+    for net in filter(circuit.is_flip_flop, order):
+        variable = circuit.stores[net]
+        holds = variable in circuit.cone([circuit.drivers[net][1]])
+        if holds and net not in reset and not _starts_as_x(circuit, net):
+            sentences.append(
+                f"{circuit.place(variable)}: {circuit.signals.get(variable, 'a signal')} has a "
+                "first value, but no reset: if rst must clear it, give it a value under if (rst)"
+            )
+    return sentences
+
+
+def _reset_flip_flops(circuit: Circuit, order: list[int]) -> set[int]:
+    """Those to which one cycle of reset gives a value, whatever all else is."""
+    if "rst" not in circuit.ports:
+        return set()
+    flip_flops = list(filter(circuit.is_flip_flop, order))
+    given = dict.fromkeys(flip_flops, UNKNOWN) | dict.fromkeys(circuit.ports["rst"].nets, HIGH)
+    levels = Run(circuit, order, {}, takes_else=False).settle(given)
+    return {net for net in flip_flops if levels[circuit.drivers[net][1]] != UNKNOWN}
 
 
 def _readers(circuit: Circuit, order: list[int]) -> dict[int, list[int]]:
@@ -212,11 +252,17 @@ def _origin(circuit: Circuit, net: int, readers: dict[int, list[int]]) -> str:
 
     variable = variable or _first_named(circuit, net, readers)
     name = circuit.signals.get(variable, "a signal")
-    if cause in ("x", "z") and not place and name in circuit.unconnected:
-        return _undriven(circuit, variable)
     place = place or circuit.place(variable)
     if cause in ("x", "z"):
-        place, _ = circuit.text.next_match(UNKNOWN_LITERAL, place) or (place, "")
+        literal = circuit.text.next_match(UNKNOWN_LITERAL, place)
+        instance = name.rpartition(".")[0]
+        open_ports = [port for port in circuit.unconnected if port.rpartition(".")[0] == instance]
+        if literal:
+            place, _ = literal
+        elif open_ports:
+            return _unconnected(circuit, min(open_ports))
+        elif cause == "x":
+            cause = "no such bit"
     elif cause == "stale":
         own_name = re.escape(name.rpartition(".")[2])
         read = (
@@ -226,15 +272,20 @@ def _origin(circuit: Circuit, net: int, readers: dict[int, list[int]]) -> str:
     return f"{place}: {_SENTENCES[cause].format(name=name)}"
 
 
+def _unconnected(circuit: Circuit, port: str) -> str:
+    instance, _, name = port.rpartition(".")
+    place = circuit.unconnected[port] or circuit.declared.get(port, "")
+    return (
+        f"{place}: the input {name} of the instance {instance} is not connected, so it floats: "
+        f"connect it, as in .{name}({name})"
+    )
+
+
 def _undriven(circuit: Circuit, net: int) -> str:
     signal = circuit.signals.get(net, "a signal")
     place = circuit.declared.get(signal, "")
-    instance, _, own_name = signal.rpartition(".")
     if signal in circuit.unconnected:
-        return (
-            f"{circuit.unconnected[signal] or place}: the input {own_name} of the instance "
-            f"{instance} is not connected, so it floats: add .{own_name}({own_name})"
-        )
+        return _unconnected(circuit, signal)
     bits = circuit.wires.get(signal, [])
     is_partly_driven = any(bit in circuit.drivers for bit in bits)
     name = circuit.names[net] if is_partly_driven else signal
