@@ -86,8 +86,9 @@ class Circuit:
         self._asynchronous: set[int] = set()
         self._constants = {net: net for net in _CONSTANTS}
 
-        for name, wire in netlist["netnames"].items():
-            if not wire["hide_name"]:
+        wires = sorted(netlist["netnames"].items(), key=lambda named: named[1]["hide_name"])
+        for name, wire in wires:
+            if not wire["hide_name"] or "hdlname" in wire["attributes"]:
                 self._add_wire(name, wire, name in blocks.two_state)
         for name, cell in netlist["cells"].items():
             self._add_cell(_Cell(name, cell))
@@ -102,6 +103,9 @@ class Circuit:
 
     def _add_wire(self, name: str, wire: dict[str, Any], is_two_state: bool) -> None:
         nets = [self._net(bit, "") for bit in wire["bits"]]
+        plain_name = re.sub(r"(?<![^.])\$\d+\.", "", name)  # without blocks that have no name
+        if wire["hide_name"] and plain_name not in self.wires:
+            name = plain_name
         self.wires[name] = nets
         self.declared[name] = _place_of(wire)
         digits = wire["attributes"].get("init", "").rjust(len(nets), "x")
@@ -369,6 +373,10 @@ class Circuit:
         """Where a named net is driven, or else declared."""
         places = self._driving_places(net)
         return places[0] if places else self.declared.get(self.signals.get(net, ""), "")
+
+    def gate_place(self, net: int) -> str:
+        """Where the operator is that drives a net, if that is known."""
+        return next((cell.place for cell in self._cells.get(net, ())), "")
 
     def _driving_places(self, net: int) -> list[str]:
         """Blocks come before gates, since slang gives most other cells no line."""

@@ -33,7 +33,8 @@ def forget_stale_values(circuit: Circuit) -> None:
             for position, operand in enumerate(circuit.operands(net), 1):
                 if operand in own:
                     cause = "latch" if _is_held(circuit, operand, net) else "stale"
-                    old_value = circuit.unknown(Unknown(cause, block.place, operand))
+                    place = circuit.gate_place(net) if cause == "stale" else ""
+                    old_value = circuit.unknown(Unknown(cause, place or block.place, operand))
                     circuit.drivers[net][position] = old_value
 
 

@@ -4,7 +4,6 @@ Gates give ``q ^ q`` the value 0, whatever ``q`` is. A simulator gives x if ``q`
 that is cleared so never gets a value.
 """
 
-import re
 from collections import defaultdict, deque
 from difflib import get_close_matches
 from functools import cache, reduce
@@ -263,12 +262,6 @@ def _origin(circuit: Circuit, net: int, readers: dict[int, list[int]]) -> str:
             return _unconnected(circuit, min(open_ports))
         elif cause == "x":
             cause = "no such bit"
-    elif cause == "stale":
-        own_name = re.escape(name.rpartition(".")[2])
-        read = (
-            rf"^(?!.*\balways\b.*\)\s*(?:begin)?\s*$).*\b{own_name}\b(?!\s*(?:\[[^\]]*\])?\s*=[^=])"
-        )
-        place, _ = circuit.text.next_match(read, place) or (place, "")
     return f"{place}: {_SENTENCES[cause].format(name=name)}"
 
 

@@ -291,7 +291,7 @@ def test_there_are_enough_mutants_of_every_kind():
 
 
 @pytest.mark.parametrize("name", ANSWERS)
-def test_the_marker_agrees_with_icarus(name, tool, tmp_path, record_property):
+def test_the_marker_agrees_with_icarus(name, tool, tmp_path):
     tool("iverilog")
     lab, part = find_part(name.partition("-")[0])
     write_bench(part, tmp_path)
@@ -304,7 +304,7 @@ def test_the_marker_agrees_with_icarus(name, tool, tmp_path, record_property):
         file.write_text(text)
         simulated = icarus_verdict(file)
         finding = mark_part(lab, part, [file])
-        record_property("verdicts", f"Icarus {simulated}, marker {finding.status}")
+        print(f"{kind}: Icarus {simulated}, marker {finding.status}")
         if finding.status != simulated and not is_explained(finding, text):
             unexplained.append(f"{kind}: Icarus {simulated}; marker {finding.summary}{text}")
     assert not unexplained, "\n".join(unexplained)
