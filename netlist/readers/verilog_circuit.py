@@ -362,8 +362,8 @@ class Circuit:
                 or len(self._cells.get(net, ())) > 1
             ):
                 continue
-            op, *operands = self.drivers[net]
-            driver = _folded(op, [self._constants.get(each, each) for each in operands])
+            op, *_ = self.drivers[net]
+            driver = _folded(op, [self._constants.get(each, each) for each in self.operands(net)])
             self.drivers[net] = driver
             if driver in (["buf", 0], ["buf", 1]):
                 self._constants[net] = driver[1]

@@ -76,7 +76,7 @@ class Run:
             self._state[net] = first.get(net, UNKNOWN) if init is None else (LOW, HIGH)[init]
 
     def settle(self, given: Mapping[int, Level], held: Mapping[int, Level] | None = None) -> Levels:
-        """Every net's level. A net that is ``held`` takes that level in the lanes where it is not x."""
+        """Every net's level. A ``held`` net takes that level, in the lanes where it is not x."""
         circuit = self._circuit
         levels = {0: LOW, 1: HIGH} | self._state | dict(given)
         for net in self._order:
@@ -108,7 +108,7 @@ def stimuli(circuit: Circuit, cycles: int, distinct: int = LANES) -> Iterator[tu
     values = {net: chance.getrandbits(distinct) for net in inputs}
     for cycle in range(-RESET_CYCLES if resets else 0, cycles):
         levels = {net: known(value * repeated) for net, value in values.items()}
-        levels |= {net: HIGH if cycle < 0 else LOW for net in resets}
+        levels |= dict.fromkeys(resets, HIGH if cycle < 0 else LOW)
         yield levels, cycle >= 0
         for net in inputs:
             values[net] ^= chance.getrandbits(distinct) & chance.getrandbits(distinct)

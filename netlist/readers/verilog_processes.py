@@ -77,7 +77,7 @@ def _named_reads(circuit: Circuit, roots: list[int]) -> set[int]:
 
 
 def _signal_names(circuit: Circuit, nets: set[int]) -> str:
-    """The signals as their own module knows them. One that is only partly there goes by its bits."""
+    """The signals as their own module knows them, or their bits if they are not whole."""
     names = []
     for net in sorted(nets):
         signal = circuit.signals[net]

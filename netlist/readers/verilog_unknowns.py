@@ -1,7 +1,7 @@
 """Where each x comes from, and the x's that a simulator has although the gates do not.
 
-Gates give ``q ^ q`` the value 0, whatever ``q`` is. A simulator gives x if ``q`` is x, so a register
-that is cleared so never gets a value.
+Gates give ``q ^ q`` the value 0, whatever ``q`` is. A simulator gives x if ``q`` is x, so a
+register that is cleared so never gets a value.
 """
 
 from collections import defaultdict, deque
@@ -167,7 +167,7 @@ def _check_pessimism(circuit: Circuit, order: list[int]) -> None:
     fixed = [Level(_in_every_draw(high), _in_every_draw(low)) for high, low in on_gates]
 
     def spoiled_output(left_as_x: list[int]) -> int | None:
-        given = {net: level for net, level in drawn.items() if net not in left_as_x}
+        given = {net: drawn[net] for net in drawn.keys() - left_as_x}
         simulated = _outputs(circuit, order, given, STIMULI)
         for index, (sure, level) in enumerate(zip(fixed, simulated, strict=True)):
             if sure.high & ~level.high or sure.low & ~level.low:

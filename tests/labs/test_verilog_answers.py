@@ -89,7 +89,8 @@ RIGHT = {
         y = {x4, x3, x2, x1} == v; endtask
         always @(x1, x2, x3, x4) begin one(1, f1); one(2, f2); one(3, f3); end endmodule""",
     "<= with no clock": decoder(
-        "reg low; always @* begin low <= n < 4; f1 <= low & x1 & ~x2; f2 <= n == 2; f3 <= n == 3; end"
+        "reg low; always @* begin low <= n < 4; f1 <= low & x1 & ~x2; "
+        "f2 <= n == 2; f3 <= n == 3; end"
     ),
     "a shared loop variable": decoder("""integer i;
         always @* begin f1 = x1; for (i = 1; i < 4; i = i + 1) f1 = f1 & ~n[i]; end
@@ -134,7 +135,7 @@ WRONG = {
         "a.v:2: q has more than one driver, here and at a.v:3",
     ),
     "a misspelt net": (
-        decoder("nor (upper, x3, x4);\nand (f3, uper, x1, x2); assign f1 = n == 1, f2 = n == 2;", ""),
+        decoder("nor (upper, x3, x4);\nand (f3, uper, x1, x2); assign f1=n==1, f2=n==2;", ""),
         "a.v:4: nothing drives uper: if it is a misspelling of upper",
     ),
     "an undeclared name": (
