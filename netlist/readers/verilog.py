@@ -37,6 +37,7 @@ def read(
     blocks = Blocks(elaborated.tree, text.places)
     circuit = Circuit(text, elaborated.netlist, blocks)
 
+    verilog_processes.check_waits(circuit)
     verilog_processes.forget_stale_values(circuit)
     verilog_processes.forget_sleeping_blocks(circuit)
     circuit.fold_constants()

@@ -39,6 +39,8 @@ class Block:
     is_continuous: bool = False
     is_clocked: bool = False
     has_delay: bool = False
+    waits_elsewhere: bool = False
+    """Whether a plain ``always`` waits for events anywhere but once, at its top."""
     listed: list[Selection] | None = None
     """What wakes a block with no clock, unless it is sure to be all that the block reads."""
     is_implicit: bool = False
@@ -128,6 +130,9 @@ class Blocks:
             body = body["body"]
         if body["kind"] == "Timed":
             self._read_timing(block, body["timing"], body["stmt"])
+        if member["procedureKind"] in ("Always", "AlwaysFF"):
+            waits = [node for node in _nodes(body) if _is_wait(node)]
+            block.waits_elsewhere = len(waits) != 1 or waits[0] is not body
         for target, is_blocking in self._assignments(body, set()):
             block.selected.append(target)
             if is_blocking:
@@ -308,6 +313,11 @@ def _nodes(tree: Any) -> Iterator[Tree]:
         if "kind" in node:
             yield node
         pending += _children(node)
+
+
+def _is_wait(node: Tree) -> bool:
+    timing = node.get("timing") or node.get("timingControl")
+    return node["kind"] == "Wait" or bool(timing and timing["kind"] != "Delay")
 
 
 def _is_value(node: Tree) -> bool:

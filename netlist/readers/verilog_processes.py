@@ -86,6 +86,17 @@ def _signal_names(circuit: Circuit, nets: set[int]) -> str:
     return ", ".join(list(dict.fromkeys(names))[:6])
 
 
+def check_waits(circuit: Circuit) -> None:
+    """slang passes over an ``@`` inside a block as it does a delay, so its gates mean nothing."""
+    live = circuit.live()
+    for block in circuit.blocks:
+        if block.waits_elsewhere and circuit.assigned_by(block) & live:
+            raise circuit.sources.unsupported(
+                f"{block.place}: Tribit can judge an always only if it has one @, at its top: "
+                "write always @* or always @(posedge clk)"
+            )
+
+
 def check_clock_in_lists(circuit: Circuit) -> None:
     """Refuses ``always @(clk)``, unless the block goes on to test the clock."""
     live = circuit.live()

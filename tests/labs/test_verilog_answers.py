@@ -275,6 +275,10 @@ UNJUDGED = {
                 "assign f3 = x1 ? 1'bz : 1'b0;", "wire"),
         "a.v:4: f3 has more than one driver, here and at a.v:5: Tribit cannot judge a three-state",
     ),
+    "a second wait": (
+        trigger(f"always @(posedge clk) begin @(posedge clk) {STORE} end"),
+        "a.v:2: Tribit can judge an always only if it has one @",
+    ),
     "a gated clock": (
         trigger(f"wire gated = clk & (s | r | rst);\nalways @(posedge gated) {STORE}"),
         "a.v:3: q has a clock that is made from clk by logic",
