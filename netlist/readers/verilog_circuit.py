@@ -71,6 +71,8 @@ class Circuit:
         """Where each signal is declared."""
         self.conditions: set[int] = set()
         """The bufs that a branch is taken on. In a simulator they turn x into 0."""
+        self.in_branches: set[int] = set()
+        """The nets that an ``if`` or a ``case`` chooses between."""
         self.unknowns: dict[int, Unknown] = {}
         self.stores: dict[int, int] = {}
         """For each flip-flop, the net of its variable."""
@@ -193,7 +195,10 @@ class Circuit:
         for place, bit in enumerate(cell.pins["Y"]):
             value = self._pin(cell, "A", place)
             for index, choice in enumerate(choices):
-                value = self.gate("mux", choice, self._pin(cell, "B", index * width + place), value)
+                chosen = self._pin(cell, "B", index * width + place)
+                if cell.is_branch:
+                    self.in_branches |= {chosen, value}
+                value = self.gate("mux", choice, chosen, value)
             self._drive(bit, cell, ["buf", value])
 
     def _driver(self, cell: _Cell, place: int) -> list[Any]:

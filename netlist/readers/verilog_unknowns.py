@@ -71,11 +71,24 @@ def _possible_outputs(op: str, operands: tuple[Possible, ...], is_condition: boo
 
 
 def _stuck_flip_flops(circuit: Circuit) -> list[int]:
-    """Those to which no inputs can ever give a 0 or a 1."""
+    """Those to which no inputs can ever give a 0 or a 1.
+
+    If some registers would be stuck even with all others known, those alone are the cause.
+    """
     order = circuit.order()
+    stuck = _stay_x(circuit, order, {net for net in order if _starts_as_x(circuit, net)})
+    registers = defaultdict(set)
+    for net in stuck:
+        registers[circuit.signals.get(circuit.stores[net])].add(net)
+    causes = [net for nets in registers.values() for net in _stay_x(circuit, order, nets)]
+    return sorted(causes or stuck)
+
+
+def _stay_x(circuit: Circuit, order: list[int], flip_flops: set[int]) -> set[int]:
+    """Which of these stay x, if they start so and all other flip-flops may be 0 or 1."""
     only_x = frozenset([UNKNOWN])
     possible = {0: frozenset([LOW]), 1: frozenset([HIGH])}
-    stuck = {net for net in order if _starts_as_x(circuit, net)}
+    stuck = set(flip_flops)
     while stuck:
         for net in order:
             op, *operands = circuit.drivers.get(net, ["x"])
@@ -90,23 +103,7 @@ def _stuck_flip_flops(circuit: Circuit) -> list[int]:
         if not freed:
             break
         stuck -= freed
-    return _first_causes(circuit, stuck)
-
-
-def _first_causes(circuit: Circuit, stuck: set[int]) -> list[int]:
-    """The stuck flip-flops, but for the registers that are stuck only because another is."""
-    registers = defaultdict(list)
-    for net in sorted(stuck):
-        registers[circuit.signals.get(circuit.stores[net])].append(net)
-    behind = {}
-    for name, nets in registers.items():
-        reached = circuit.history(circuit.drivers[net][1] for net in nets) & stuck
-        behind[name] = {circuit.signals.get(circuit.stores[net]) for net in reached}
-    causes = []
-    for name, nets in registers.items():
-        if behind[name] and all(name in behind[other] for other in behind[name]):
-            causes += nets
-    return causes
+    return stuck
 
 
 def _draw(nets: list[int], seed: int) -> Levels:
@@ -190,7 +187,16 @@ def origins(circuit: Circuit) -> dict[int, str]:
     readers = _readers(circuit, order)
     reset = _reset_flip_flops(circuit, order)
     unknowns = [net for net in _all_unknowns(circuit, order) if net not in reset]
+    unknowns = [net for net in unknowns if not _is_filler(circuit, net)]
     return {net: circuit.text.for_user(_origin(circuit, net, readers)) for net in unknowns}
+
+
+def _is_filler(circuit: Circuit, net: int) -> bool:
+    """Whether an x is one that slang puts in a branch whose value is never used."""
+    if net not in circuit.unknowns or net not in circuit.in_branches:
+        return False
+    cause, place, _ = circuit.unknowns[net]
+    return cause == "x" and not circuit.text.next_match(UNKNOWN_LITERAL, place)
 
 
 def suspicions(circuit: Circuit) -> list[str]:
