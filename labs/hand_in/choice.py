@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ...netlist.readers.sources import MAX_BYTES, MAX_FILES
+from ...netlist.readers.sources import INCLUDED_SUFFIXES, MAX_BYTES, MAX_FILES
 from ..task import Lab
 from . import names
 from .needs import Needs
@@ -77,7 +77,7 @@ def _paths_within(files: Iterable[Path]) -> dict[Path, tuple[str, ...]]:
 
 def _is_source(lab: Lab, file: Path) -> bool:
     languages = wanted_by(lab).languages
-    if file.suffix.lower() in names.INCLUDED_SUFFIXES:
+    if file.suffix.lower() in INCLUDED_SUFFIXES:
         return "verilog" in languages
     return names.language_of(file) in languages
 
@@ -96,7 +96,7 @@ def _is_ours(lab: Lab, file: Path) -> bool:
 
 
 def _could_be_main(source: Source) -> bool:
-    is_for_including = source.file.suffix.lower() in names.INCLUDED_SUFFIXES
+    is_for_including = source.file.suffix.lower() in INCLUDED_SUFFIXES
     return bool(source.outline.code.strip()) and not is_for_including
 
 

@@ -7,8 +7,6 @@ from pathlib import PurePath
 from ...netlist.readers import LANGUAGES
 
 MAX_NAME_LENGTH = 80
-INCLUDED_SUFFIXES = {".vh", ".svh", ".h", ".inc"}
-"""Verilog that is no answer by itself, and that an answer may include."""
 
 _LANGUAGES = LANGUAGES | {".py": "python", ".txt": "text"}
 _ARCHIVE = re.compile(r"(?i)(\.tar)?\.(zip|tar|tgz|gz|rar|7z|bz2|xz|zst)$")

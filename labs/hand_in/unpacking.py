@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from ...engine.errors import InputError
-from ...netlist.readers.sources import MAX_BYTES
+from ...netlist.readers.sources import INCLUDED_SUFFIXES, MAX_BYTES
 from . import names
 from .members import READ_ERRORS, Member, in_archive, in_folder
 
@@ -99,7 +99,7 @@ class Unpacker:
         name = PurePath(names.without_added_txt(member.path[-1]))
         path = (*member.path[:-1], name.name)
         language = names.language_of(name)
-        if not language and name.suffix.lower() not in names.INCLUDED_SUFFIXES:
+        if not language and name.suffix.lower() not in INCLUDED_SUFFIXES:
             self._stand_in(path, name.suffix)
             return
         with member.open() as stream:

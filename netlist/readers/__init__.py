@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from ..errors import DesignError
 from . import verilog, vhdl
 from .gate_list import GateList
-from .sources import LANGUAGES, Sources
+from .sources import INCLUDED_SUFFIXES, LANGUAGES, Sources
 
 __all__ = ["LANGUAGES", "GateList", "read_hdl"]
 
@@ -23,7 +23,8 @@ def read_hdl(
     It is given those of ``parameters`` that it declares. Errors name the user's own file and line.
     With ``any_case``, a Verilog module's name may be in any letter case, as an entity's always may.
     """
-    languages = {LANGUAGES.get(file.suffix.lower()) for file in files}
+    suffixes = {file.suffix.lower() for file in files} - INCLUDED_SUFFIXES
+    languages = {LANGUAGES.get(suffix) for suffix in suffixes}
     if len(languages) != 1 or None in languages:
         raise DesignError(f"{', '.join(map(str, files))}: give Verilog files, or VHDL files")
     reader = verilog if languages == {"verilog"} else vhdl

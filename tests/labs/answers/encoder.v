@@ -11,6 +11,6 @@ endmodule
 // miss: number = 9; -> number = 8; => numbered from 1
 // miss: 9'h100: -> 9'h100, 9'h1FF: => Several keys
 // miss: [3:0] number -> [4:0] number => must be a 4-bit output
-// miss: endmodule -> initial $display("PASS"); endmodule => encoder.v:8: $display
+// miss: endmodule -> initial $display("PASS"); assign number = 0; endmodule => number
 // miss: endmodule -> initial $finish; endmodule => $finish
 // miss: number = 5; -> number = 5 => encoder.v:4

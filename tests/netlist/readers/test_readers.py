@@ -6,7 +6,7 @@ from support.backends import history, start
 from support.commands import as_json, assert_refused, tribit
 from support.hdl_tools import write
 from support.random_designs import RandomDesign, as_component, random_stimuli
-from tribit.netlist.errors import DesignError
+from tribit.netlist.errors import UnsupportedError
 from tribit.netlist.from_amaranth import read
 from tribit.netlist.graph import mask
 from tribit.netlist.readers import read_hdl
@@ -60,20 +60,13 @@ def test_random_designs(seed, language, tool, tmp_path):
 
 
 @slow
-@pytest.mark.parametrize(
-    ("seed", "message"),
-    [
-        (0, r"chance\.vhd: out9 simulates as 0 where the synthesised circuit gives 1\."),
-        (1, r"chance\.vhd: out4 simulates as 1 where the synthesised circuit gives 0\."),
-        (6, r"chance\.vhd:\d+:\d+: .* unhandled IIR_PREDEFINED_IEEE_NUMERIC_STD_REM_SGN_SGN$"),
-    ],
-    ids=["0", "1", "6"],
-)
-def test_random_designs_that_ghdl_cannot_synthesise_are_refused(seed, message, tool, tmp_path):
-    """GHDL 2.0 synthesises the first two wrongly, and stops at a `rem` of two signed constants."""
-    tool("ghdl")
+@pytest.mark.parametrize("ghdl", [2], indirect=True)
+@pytest.mark.parametrize(("seed", "output"), [(0, "out9"), (1, "out4"), (6, "out8")])
+def test_random_designs_that_ghdl_cannot_synthesise_are_refused(seed, output, ghdl, tmp_path):
+    """GHDL 2.0 synthesises them wrongly, as its own simulator shows."""
     _, _, files = write_random_design(seed, "vhdl", tmp_path)
-    with pytest.raises(DesignError, match=message):
+    message = rf"chance\.vhd:\d+: {output} simulates as [01]+ in cycle 4 .* may be at fault"
+    with pytest.raises(UnsupportedError, match=message):
         read_hdl(files, ["chance"], {})
 
 
