@@ -12,7 +12,7 @@ from pathlib import Path
 from ...engine.errors import InputError
 from ...explain.spreadsheet import csv_bytes
 from ..checking import Limits, check, get_ready
-from ..hand_in import language_of
+from ..hand_in import language_of, other_versions
 from ..task import Lab
 from ..verdict import Verdict
 from .entries import Entry, find_answer, pair_up
@@ -85,6 +85,8 @@ class Grading:
         verdicts, resumed = self._verdicts(own_variants, limits, jobs, on_progress)
         for entry, verdict in verdicts.items():
             entry.verdict = verdict
+            if verdict.status == "fail":
+                self._note_other_versions(entry)
 
         # An answer that fails may be right for the variant that its header names, or for none.
         other_variants = {
@@ -141,6 +143,15 @@ class Grading:
             return check(self._lab, variant, files, limits)
         except Exception as error:  # one answer must not stop the class
             return Verdict.review(self._lab.name, f"the check broke down on it: {error!r:.300}")
+
+    def _note_other_versions(self, entry: Entry) -> None:
+        """The mark stands, but the student may have meant ``decoder_final.v`` to count."""
+        handed_in = entry.submission.files if entry.submission else []
+        if others := other_versions(self._lab, handed_in, entry.files):
+            entry.notes.append(
+                f"marked on {entry.files[0].name}, which fails. It also holds {', '.join(others)}, "
+                "which you may want to check"
+            )
 
     def _note_mix_up(self, entry: Entry) -> None:
         """Without a header, nothing says which task was meant, so the mark stands."""

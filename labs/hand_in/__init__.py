@@ -8,11 +8,19 @@ import re
 from pathlib import Path
 
 from ..task import student_id
-from .choice import answer_files, named_answer
+from .choice import answer_files, named_answer, other_versions
 from .names import language_of
 from .unpacking import unpacked
 
-__all__ = ["HEADER_BYTES", "answer_files", "language_of", "named_answer", "student_in", "unpacked"]
+__all__ = [
+    "HEADER_BYTES",
+    "answer_files",
+    "language_of",
+    "named_answer",
+    "other_versions",
+    "student_in",
+    "unpacked",
+]
 
 HEADER_BYTES = 2000
 """How far into a file the student's ID is looked for. Vivado puts a long comment first."""

@@ -67,6 +67,28 @@ def named_answer(lab: Lab, files: list[Path]) -> list[Path]:
     return _checked(answer)
 
 
+def other_versions(lab: Lab, candidates: list[Path], answer: list[Path]) -> list[str]:
+    """The paths of the files that do a part differently, and lost to the answer only by name.
+
+    Backups, testbenches and untouched starters are not among them.
+    """
+    if set(candidates) == set(answer):
+        return []
+    files = [file for file, path in _paths_within(candidates).items() if not names.is_clutter(path)]
+    sources = _sources_among(lab, files)
+    wanted = wanted_by(lab)
+    others = set()
+    for unit in wanted.units:
+        marked = {source.code_of(unit) for source in sources if source.file in answer}
+        for source in sources:
+            code = source.code_of(unit)
+            if code is None or code in marked:
+                continue
+            if not source.is_set_aside and not wanted.is_untouched(code):
+                others.add(str(source))
+    return sorted(others)[:MAX_LISTED]
+
+
 def _paths_within(files: Iterable[Path]) -> dict[Path, tuple[str, ...]]:
     """Each file's path from the folder that holds them all. The least deep come first."""
     whole = {file: file.absolute().parts for file in files}

@@ -52,6 +52,15 @@ def test_a_submission_with_no_answer_to_be_found_is_review(name):
     assert as_json(*GRADE)["review"] == ["Blue Fir"]
 
 
+def test_a_fail_names_the_version_that_was_not_marked():
+    for student in "Grey Elm", "Red Oak":
+        for name in "decoder_final.py", "decoder_old.py":
+            Path("work", student, name).write_text("class Decoder:\n    mended = True\n")
+    (line,) = [line for line in tribit(*GRADE).out.splitlines() if line.startswith("Note")]
+    assert "Grey Elm" in line and "decoder_final.py" in line and "decoder_old.py" not in line
+    assert marks() == ["100", "0", ""]
+
+
 def test_answers_for_another_variant():
     hand_in("Red Oak", "Student ID: 9\n# right for [9]")
     hand_in("Grey Elm", "Tribit lab: decoder\n# right for []")
