@@ -29,6 +29,7 @@ bench: .venv/all.done
 	$(BIN)/python benchmarks/testbenches.py
 	$(BIN)/python benchmarks/boards.py
 	$(BIN)/python benchmarks/bench_page.py
+	$(BIN)/python benchmarks/grading.py
 
 clean:
 	rm -rf .venv .tools node_modules build dist *.egg-info

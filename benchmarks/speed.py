@@ -206,7 +206,7 @@ def main() -> int:
     parser.add_argument("--cases", nargs="+", choices=list(CASES), default=list(CASES))
     parser.add_argument("--peers", nargs="*", choices=everyone, default=everyone)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of cycles")
-    parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
+    parser.add_argument("--repeats", type=int, default=7, help="the fastest run counts")
     options = parser.parse_args()
 
     print(f"{platform.machine()} {platform.system()}, Python {platform.python_version()}")

@@ -6,6 +6,7 @@ It ends, with all that it has started, as soon as its standard input is closed. 
 running when the process that holds the other end is killed.
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -200,9 +201,11 @@ def _end_with_standard_input() -> None:
 def main() -> None:
     Thread(target=_end_with_standard_input, daemon=True).start()
     warnings.simplefilter("ignore")
+    gc.set_threshold(100_000)  # a netlist is many small objects, and few of them are garbage
     lab_name, student, *paths = sys.argv[1:]
     verdict = mark(LABS[lab_name], student, [Path(path) for path in paths])
-    print(verdict.to_json())
+    print(verdict.to_json(), flush=True)
+    os._exit(0)  # taking its objects apart one by one would only take time
 
 
 if __name__ == "__main__":
