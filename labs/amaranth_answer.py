@@ -86,9 +86,10 @@ def find_class(modules: list[ModuleType], name: str, is_only_part: bool) -> type
     if is_only_part and len(in_first_file) == 1:
         return in_first_file[0]
     others = ", ".join(cls.__name__ for cls in classes) or "none"
-    raise DesignError(
-        f"there is no Component called {name.title().replace('_', '')}; the classes are: {others}"
-    )
+    wanted = name.title().replace("_", "")
+    if is_only_part and in_first_file:
+        raise UnsupportedError(f"it is not clear which of {others} is the answer: call it {wanted}")
+    raise DesignError(f"there is no Component called {wanted}; the classes are: {others}")
 
 
 def _instance(cls: Any, parameters: dict[str, int]) -> Any:

@@ -81,6 +81,12 @@ OWN_PORTS = TRIGGER.replace("    s: In", "    clk: In(1)\n    rst: In(1)\n    s:
 ANSWERS = {
     "plain": ("decoder", DECODER, "pass", "proved equal"),
     "any name": ("decoder", DECODER.replace("Decoder", "Lab2"), "pass", "proved equal"),
+    "any name, beside a helper": (
+        "decoder",
+        DECODER.replace("Decoder", "Lab2") + "class Helper(Elaboratable): pass\n",
+        "review",
+        "which of Lab2, Helper is the answer: call it Decoder",
+    ),
     "bench at the top level": ("decoder", DECODER + BENCH, "pass", "proved equal"),
     "Print and Assert": (
         "decoder",
