@@ -35,6 +35,7 @@ def read(
     }
     elaborated = slang.elaborate(text, given)
     blocks = Blocks(elaborated.tree, text.places)
+    _check_static_variables(text, blocks)
     circuit = Circuit(text, elaborated.netlist, blocks)
 
     verilog_processes.check_waits(circuit)
@@ -56,3 +57,13 @@ def read(
     distinct = list(dict.fromkeys(suspicions))[:MAX_SUSPICIONS]
     gates.suspicions = [text.for_user(suspicion) for suspicion in distinct]
     return gates
+
+
+def _check_static_variables(text: Text, blocks: Blocks) -> None:
+    """Raises UnsupportedError where the gates start afresh at each call, and a simulator not."""
+    for subroutine, variable in blocks.kept_between_calls:
+        place = text.subroutine_place(subroutine)
+        raise text.sources.unsupported(
+            f"{place}: in a simulator {variable} gets its first value only once, and keeps what "
+            f"the last call of {subroutine} left in it: declare {subroutine} automatic"
+        )

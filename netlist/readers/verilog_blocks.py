@@ -68,6 +68,8 @@ class Blocks:
         """The variables of types such as ``bit``, which start at 0."""
         self.unconnected: set[str] = set()
         """The inputs of instances that nothing is connected to."""
+        self.kept_between_calls: list[tuple[str, str]] = []
+        """Each function or task, with a variable that may start a call as the last one left it."""
         self.suspicions: list[str] = []
         self._places = places
         self._names: dict[str, str] = {}  # by address
@@ -77,6 +79,19 @@ class Blocks:
             self._declare(name, member)
         for name, member in members:
             self._add(name, member)
+        called = {_address(node.get("subroutine", "")) for node in _nodes(top)}
+        for address, subroutine in self._subroutines.items():
+            if address in called:
+                self._find_kept_variables(subroutine)
+
+    def _find_kept_variables(self, subroutine: Tree) -> None:
+        """A static ``int count = 0;`` is run once by a simulator, and at each call by slang."""
+        body = subroutine["body"]
+        for _, member in _members(subroutine, ""):
+            if member.get("lifetime") != "Static" or "initializer" not in member:
+                continue
+            if _is_changed(member, body) and not _is_overwritten_first(member, body):
+                self.kept_between_calls.append((subroutine["name"], member["name"]))
 
     def _declare(self, name: str, member: Tree) -> None:
         kind = member["kind"]
@@ -313,6 +328,40 @@ def _nodes(tree: Any) -> Iterator[Tree]:
         if "kind" in node:
             yield node
         pending += _children(node)
+
+
+def _mentions(tree: Any, variable: Tree) -> bool:
+    addresses = (_address(node["symbol"]) for node in _nodes(tree) if _is_value(node))
+    return str(variable["addr"]) in addresses
+
+
+def _is_changed(variable: Tree, body: Tree) -> bool:
+    for node in _nodes(body):
+        if node["kind"] == "Assignment" and _mentions(node["left"], variable):
+            return True
+        if node.get("op", "").endswith("crement") and _mentions(node["operand"], variable):
+            return True
+    return False
+
+
+def _is_overwritten_first(variable: Tree, tree: Tree) -> bool:
+    """Whether the first statement that names a variable is sure to give it a new value."""
+    match tree["kind"]:
+        case "Assignment":
+            is_plain = _is_value(tree["left"]) and "op" not in tree
+            return is_plain and not _mentions(tree["right"], variable)
+        case "List":
+            steps = tree["list"]
+        case "Block":
+            steps = [tree["body"]]
+        case "ExpressionStatement":
+            steps = [tree["expr"]]
+        case "ForLoop":
+            steps = [*tree.get("initializers", []), tree["body"]]
+        case _:
+            return False
+    first = next((step for step in steps if _mentions(step, variable)), None)
+    return first is not None and _is_overwritten_first(variable, first)
 
 
 def _is_wait(node: Tree) -> bool:

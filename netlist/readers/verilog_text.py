@@ -270,6 +270,13 @@ class Text:
                 return self._place(definition.copy, definition.start + found.start())
         return ""
 
+    def subroutine_place(self, name: str) -> str:
+        """Where a function or task is defined, if that can be found."""
+        for copy, code in self._code.items():
+            if found := re.search(rf"\b(?:function|task)\b[^;]*?\b{re.escape(name)}\s*[(;]", code):
+                return self._place(copy, found.start())
+        return ""
+
     def line(self, place: str) -> str:
         """The code at a place."""
         copy, _, number = place.partition(":")

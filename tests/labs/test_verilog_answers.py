@@ -40,6 +40,12 @@ always @(posedge clk) old <= ~was_r & (was_s | old);
 assign q = ~was_r & (was_s | old);"""
 
 RIGHT = {
+    "static variables that each call assigns": decoder(
+        f"""function [2:0] one(input [3:0] v); int i = 0; logic [2:0] hit = 0;
+          hit = 0; for (i = 1; i <= 3; i++) if (v == i) hit[i - 1] = 1; return hit; endfunction
+        assign {ALL} = one(n);""",
+        "wire",
+    ),
     "break": decoder(f"""always_comb begin {ALL} = '0;
         for (int i = 1; i < 9; i++) begin
           if (i > 3) break; if (n != i) continue; {ALL} = 1 << i - 1; end end"""),
@@ -257,6 +263,12 @@ WRONG = {
 }  # fmt: skip
 
 UNJUDGED = {
+    "a static variable's first value": (
+        decoder(f"""function [2:0] one(input [3:0] v); logic [2:0] hit = 0;
+          if (v > 0 && v < 4) hit = 1 << v - 1; return hit; endfunction
+        assign {ALL} = one(n);""", "wire"),
+        "a.v:3: in a simulator hit gets its first value only once",
+    ),
     "a UDP": (
         decoder("both (f1, x1, x2);", "wire", after="primitive both(output y, input a, b);\n"
                 "table 1 1 : 1; 0 ? : 0; ? 0 : 0; endtable endprimitive"),
