@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry import Geometry
-from ..rules import EMPTY, SEATS, Position
+from ..rules import EMPTY, SEATS, Position, rule_set_of
 from . import five, shapes
 from .compiled import LIFT, PLACE, WIN, WINNING, new_record, stopping
 
@@ -158,7 +158,7 @@ class FivePlayer:
         board["points"][: geometry.cells] = self.points
         board["stones"] = five.WALL
         board["stones"][self.points] = five.VACANT
-        board["renju"] = geometry.rule == "renju"
+        board["renju"] = rule_set_of(geometry).has_fouls
         board["reach"] = 5 if geometry.exact else 4  # a sixth mark matters only if it spoils a five
         board["max_nodes"] = NO_NODE_LIMIT
         board["keys"] = np.random.default_rng(seed).integers(0, 2**63, (five.POINTS, 2))
