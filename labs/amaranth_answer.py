@@ -28,11 +28,10 @@ class Wanted:
     synchronous_reset: bool
 
 
-def gates_of(
-    modules: list[ModuleType], name: str, wanted: Wanted, is_only_part: bool
-) -> tuple[GateList, dict[str, str]]:
-    """The part's gates, and the ``FILE:LINE`` at which each output is first assigned."""
-    answer = _instance(find_class(modules, name, is_only_part), wanted.parameters)
+def gates_of(modules: list[ModuleType], name: str, wanted: Wanted, is_only_part: bool) -> GateList:
+    """The part's gates, with their ``places`` and ``suspicions``."""
+    cls = find_class(modules, name, is_only_part)
+    answer = _instance(cls, wanted.parameters)
     design = read(_WithPorts(answer, wanted.directions))
     for domain in design.domains:
         if domain.falling_edge:
@@ -44,7 +43,39 @@ def gates_of(
         block.effects.clear()  # Print and Assert are for simulation alone
     if isinstance(getattr(answer, "clk", None), Signal):
         _untie_clock(design, answer.clk)
-    return GateList.of(design), where_assigned(design)
+    gates = GateList.of(design)
+    _require_driven_outputs(gates, cls)
+    gates.places = where_assigned(design)
+    gates.suspicions = _arguments_not_given(cls, wanted.parameters)
+    return gates
+
+
+def _place_of(method: Any) -> str:
+    code = inspect.unwrap(method).__code__
+    return f"{code.co_filename}:{code.co_firstlineno}"
+
+
+def _require_driven_outputs(gates: GateList, cls: Any) -> None:
+    for name, port in gates.outputs.items():
+        if any(gates.drivers.get(net) == ["x"] for net in port.nets):
+            raise DesignError(
+                f"{_place_of(cls.elaborate)}: the output {name} is undriven: write "
+                f"m.d.comb += self.{name}.eq(...), since neither = nor .eq alone makes any logic"
+            )
+
+
+def _arguments_not_given(cls: Any, parameters: dict[str, int]) -> list[str]:
+    """An argument under a name of the student's own keeps its default, which may not fit."""
+    if not parameters or not inspect.isfunction(vars(cls).get("__init__")):
+        return []
+    _, *arguments = inspect.signature(cls.__init__).parameters.values()
+    offered = ", ".join(f"{name}={value}" for name, value in parameters.items())
+    return [
+        f"{_place_of(cls.__init__)}: {argument.name} keeps its default, {argument.default!r:.40}: "
+        f"the marker passes only {offered}"
+        for argument in arguments
+        if argument.name.lower() not in parameters and argument.default is not argument.empty
+    ]
 
 
 def _untie_clock(design: Design, clk: Signal) -> None:

@@ -48,8 +48,8 @@ class _PythonAnswer:
             stderr=subprocess.DEVNULL,
         )
 
-    def result_for(self, part_name: str) -> tuple[bytes, dict[str, str]]:
-        """The JSON that came of one part, and where its outputs are assigned.
+    def result_for(self, part_name: str) -> dict[str, Any]:
+        """The runner's result for one part, which has ``data``.
 
         Raises DesignError if the answer gave none.
         """
@@ -57,8 +57,8 @@ class _PythonAnswer:
         with suppress(ValueError, KeyError, TypeError):
             result = json.loads(self._runner.stdout)[part_name]
         match result:
-            case {"data": str(data), "places": dict(places)}:
-                return data.encode(), places
+            case {"data": str()}:
+                return result
             case {"fail": str(message)}:
                 raise DesignError(message)
             case {"review": str(message)}:
@@ -68,9 +68,10 @@ class _PythonAnswer:
         )
 
     def gates(self, part: Part) -> GateList:
-        data, places = self.result_for(part.name)
-        gates = GateList.from_json(data)
-        gates.places = places
+        result = self.result_for(part.name)
+        gates = GateList.from_json(result["data"].encode())
+        gates.places = result["places"]
+        gates.suspicions = result["suspicions"]
         if gates.flip_flops and not part.clocked:
             gates.suspicions.append(
                 "each m.d.sync: it makes a flip-flop, where m.d.comb makes none"
@@ -89,7 +90,7 @@ def mark(lab: Lab, student: str, files: list[Path]) -> Verdict:
         if lab.name == "opponent":
             from .judges import opponent
 
-            moves, _ = _PythonAnswer(files, {"opponent": {}}).result_for("opponent")
+            moves = _PythonAnswer(files, {"opponent": {}}).result_for("opponent")["data"]
             return Verdict([opponent.judge(json.loads(moves))])
         return Verdict(_mark_circuits(lab, lab.parts(student), files))
     except (DesignError, MissingToolError) as error:

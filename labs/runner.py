@@ -3,7 +3,8 @@
 python -m tribit.labs.runner < JOB > RESULT
 
 The job is ``{"files": [PATH, ...], "parts": {NAME: WANTED, ...}}``. The result has, by each part's
-name, ``{"data": JSON, "places": {...}}``, ``{"fail": MESSAGE}`` or ``{"review": MESSAGE}``.
+name, ``{"data": JSON}``, ``{"fail": MESSAGE}`` or ``{"review": MESSAGE}``. Beside the data of a
+gate list are its ``places`` and ``suspicions``.
 """
 
 import json
@@ -123,10 +124,14 @@ def main() -> None:
             with users_code.neighbours_importable(files):
                 modules = modules or _load(files, list(parts))
                 if name == "opponent":
-                    results[name] = {"data": _moves_as_json(modules, asked), "places": {}}
+                    results[name] = {"data": _moves_as_json(modules, asked)}
                 else:
-                    gates, places = gates_of(modules, name, Wanted(**wanted), len(parts) == 1)
-                    results[name] = {"data": gates.to_json(), "places": places}
+                    gates = gates_of(modules, name, Wanted(**wanted), len(parts) == 1)
+                    results[name] = {
+                        "data": gates.to_json(),
+                        "places": gates.places,
+                        "suspicions": gates.suspicions,
+                    }
         except _NO_FAULT_OF_THE_DESIGN as error:
             results[name] = {"review": _explain(error, files)}
         except BaseException as error:

@@ -105,6 +105,22 @@ ANSWERS = {
     "wrong number": ("decoder", DECODER.replace("== 2", "== 6"), "fail", "answer.py:13"),
     "sync": ("decoder", DECODER.replace("comb += self.f3", "sync += self.f3"), "fail", "py:14"),
     "misspelt": ("decoder", DECODER.replace("self.f2.", "self.f22."), "fail", "answer.py:13"),
+    "= for .eq": (
+        "decoder",
+        DECODER.replace("m.d.comb += self.f3.eq(number == 3)", "self.f3 = number == 3"),
+        "fail",
+        "answer.py:9: the output f3 is undriven: write m.d.comb += self.f3.eq",
+    ),
+    "a parameter under another name": (
+        "debounce",
+        DEBOUNCE.replace("== 15", "== self.time").replace(
+            "    def elaborate",
+            "    def __init__(self, time=4):\n        super().__init__()\n"
+            "        self.time = time\n\n    def elaborate",
+        ),
+        "fail",
+        "answer.py:8: time keeps its default, 4: the marker passes only width=9, cycles=16",
+    ),
     "no such port": ("decoder", DECODER.replace("f3", "out3"), "fail", "f3 is missing"),
     "our own block": ("decoder", "from tribit.hdl.decoder import *", "fail", "your own work"),
     "our simulator": ("decoder", "import tribit.sim\n" + DECODER, "review", "tribit.sim"),
