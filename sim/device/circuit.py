@@ -10,12 +10,13 @@ from amaranth.lib.wiring import Component
 
 from ...engine.geometry import Geometry
 from ...hdl import Timing, Tribit
-from ...hdl.catalogue import Kind, find_kind, is_of_chip_player
+from ...hdl.catalogue import is_of_chip_player
 from ...hdl.limits import check_size
 from ...netlist.errors import DesignError
 from ...netlist.from_amaranth import Design, discard, read
 from .copies import Copy
-from .user_blocks import load_block, running_blocks, stand_in
+from .replacement import Replacement, has_number, kinds_named
+from .user_blocks import running_blocks
 
 Uses = Mapping[str, str | os.PathLike[str] | type[Component]]
 """Block names, each with a file or a class. The name ``circuit`` takes the folder of a whole
@@ -49,7 +50,7 @@ class Circuit:
         if self._copy:
             self._files += self._copy.files
         self._replacements = self._load_replacements(blocks)
-        self._replaced: set[str] = set()
+        self._replaced: set[Replacement] = set()
 
     def top(self) -> Tribit:
         """A new instance of the device, with only our own blocks in it."""
@@ -70,31 +71,34 @@ class Circuit:
         self._replaced.clear()
         with running_blocks(self._files):
             design = read(top, self.substitute)
-        unused = {kind.name for kind, _ in self._replacements} - self._replaced
+        unused = [each.kinds[0].name for each in self._replacements if each not in self._replaced]
         if every_use and unused:
             raise DesignError(f"no {min(unused)} is left to replace in what is being run")
         return design
 
     def substitute(self, original: Any) -> Component | None:
         """The user's block that takes the place of one of ours, or ``None`` if ours stays."""
-        for kind, cls in self._replacements:
-            if kind.describes(original):
-                self._replaced.add(kind.name)
-                return stand_in(cls, kind, original)
+        for replacement in self._replacements:
+            for kind in replacement.kinds:
+                if kind.describes(original):
+                    self._replaced.add(replacement)
+                    return replacement.stand_in(kind, original)
         if self._copy:
             return self._copy.stand_in_for(original)
         return None
 
-    def _load_replacements(self, blocks: Uses) -> list[tuple[Kind, type[Component]]]:
-        """Each kind of block that is replaced, with the user's class for it."""
-        kinds = [find_kind(name, self.geometry, self.timing, self.chip_player) for name in blocks]
-        if len({kind.name for kind in kinds}) < len(kinds):
+    def _load_replacements(self, blocks: Uses) -> list[Replacement]:
+        """Those of one kind come first, so ``decoder:2`` takes its row from ``decoder``."""
+        names = sorted(blocks, key=has_number, reverse=True)
+        kinds = [kinds_named(name, self.geometry, self.timing, self.chip_player) for name in names]
+        if any(kinds.count(each) > 1 for each in kinds):
             raise DesignError(f"a block is replaced twice among {', '.join(blocks)}")
         replacements = []
         with running_blocks(self._files):
-            for kind, source in zip(kinds, blocks.values(), strict=True):
-                cls = source if isinstance(source, type) else load_block(Path(source), kind)
-                replacements.append((kind, cls))
+            for name, its_kinds in zip(names, kinds, strict=True):
+                source = blocks[name]
+                place = source if isinstance(source, type) else Path(source)
+                replacements.append(Replacement(place, its_kinds))
         return replacements
 
 

@@ -15,7 +15,7 @@ from ... import hdl
 from ...hdl import limits, timing
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError
-from .user_blocks import USERS_PREFIX, stand_in
+from .user_blocks import COPIES_PREFIX, USERS_PREFIX, stand_in
 
 MARKER = "tribit-circuit.toml"
 """The file that marks a folder as a copy, and gives its version."""
@@ -49,7 +49,7 @@ class Copy:
     def __init__(self, folder: Path) -> None:
         _check_version(folder)
         self.files = sorted(folder.resolve().glob("*.py"))
-        self._package_name = f"{hdl.__name__}_copy_{next(_copy_numbers)}"
+        self._package_name = f"{COPIES_PREFIX}{next(_copy_numbers)}"
         package = ModuleType(self._package_name)
         package.__path__ = [str(folder.resolve())]
         sys.modules[self._package_name] = package

@@ -19,6 +19,8 @@ from ...netlist.readers.gate_list import GateBlock
 
 USERS_PREFIX = "users_"
 """A user's file is run as a module of ``hdl``, with a name that starts so."""
+COPIES_PREFIX = f"{hdl.__name__}_copy_"
+"""A user's copy of the circuit is run as a package, with a name that starts so."""
 
 
 def running_blocks(files: list[Path]) -> AbstractContextManager[None]:
@@ -52,9 +54,25 @@ def module_names(kind: str) -> list[str]:
     return list(dict.fromkeys([kind, re.sub(r"_\d+$", "", kind)]))
 
 
-def _load_hdl(place: Path, kind: Kind) -> type[Component]:
+def is_users(cls: type) -> bool:
+    """Whether a block's class comes from a user's file, or from a user's copy of the circuit."""
+    packages = f"{hdl.__name__}.{USERS_PREFIX}", COPIES_PREFIX
+    return issubclass(cls, GateBlock) or cls.__module__.startswith(packages)
+
+
+def is_hdl(place: Path) -> bool:
+    """Whether it is a Verilog or VHDL file, or a folder of them."""
+    return place.is_dir() or place.suffix.lower() in LANGUAGES
+
+
+def load_hdl(place: Path, kind: Kind, first: Kind) -> type[Component]:
+    """The user's module for a kind. ``first`` is the first kind that the files stand in for.
+
+    The class is named after that, and its module is taken if the kind has none of its own.
+    """
     numbers = {name: value for name, value in kind.parameters.items() if type(value) is int}
-    gates = read_hdl(hdl_files(place), module_names(kind.name), numbers, any_case=True)
+    names = list(dict.fromkeys([*module_names(kind.name), first.name]))
+    gates = read_hdl(hdl_files(place), names, numbers, any_case=True)
     gates.check_ports()
     if gates.latches:
         raise DesignError(gates.latches[0])
@@ -62,7 +80,7 @@ def _load_hdl(place: Path, kind: Kind) -> type[Component]:
     def initialise(self: GateBlock) -> None:
         GateBlock.__init__(self, gates)
 
-    return type(kind.name, (GateBlock,), {"__init__": initialise})
+    return type(first.name, (GateBlock,), {"__init__": initialise})
 
 
 def load_block(file: Path, kind: Kind) -> type[Component]:
@@ -70,8 +88,8 @@ def load_block(file: Path, kind: Kind) -> type[Component]:
 
     Of several components in a Python file, the one that is named like ours is taken.
     """
-    if file.is_dir() or file.suffix.lower() in LANGUAGES:
-        return _load_hdl(file, kind)
+    if is_hdl(file):
+        return load_hdl(file, kind, kind)
     defined = _components(_run(file, kind.name))
     if not defined:
         raise DesignError(f"{file} defines no subclass of amaranth.lib.wiring.Component")
@@ -119,11 +137,17 @@ def stand_in(cls: type[Component], kind: Kind, original: Component) -> Component
 
     Its ports must be exactly those of the ``original``.
     """
-    block = cls(**_arguments_for(cls, kind))
-    discard(block)
+    block = instance_of(cls, kind)
     if differences := _port_differences(original, block):
         listed = "; ".join(differences)
         raise DesignError(f"the ports of {cls.__name__} differ from those of {kind.name}: {listed}")
+    return block
+
+
+def instance_of(cls: type[Component], kind: Kind) -> Component:
+    """An instance of the user's class for a kind, whatever its ports."""
+    block = cls(**_arguments_for(cls, kind))
+    discard(block)
     return block
 
 
