@@ -24,7 +24,7 @@ class Adapter(Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.yours = self._yours
+        m.submodules[type(self._original).__name__.lower()] = self._yours
         self._join(m)
         return m
 
