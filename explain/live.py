@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..netlist.design import Block
@@ -49,16 +50,17 @@ class LiveBlock:
 
     def __init__(self, design: Design, path: str) -> None:
         self.path = path
-        self._block = _find_block(design, path)
+        self.block = _find_block(design, path)
         self._prefix = f"{path}." if path else ""
         self._paths = {wire: wire_path for wire_path, wire in design.top.paths().items()}
         self._own_wires = {
             self._prefix + name: wire
-            for name, wire in self._block.wires.items()
+            for name, wire in self.block.wires.items()
             if wire.width and name != "clk"
         }
-        class_name = self._block.cls.__name__ if self._block.cls else "block"
-        self._explanation = Explanation(_alone(design, self._block), legal(snake_case(class_name)))
+        class_name = self.block.cls.__name__ if self.block.cls else "block"
+        self.name = legal(snake_case(class_name))
+        self._explanation = Explanation(_alone(design, self.block), self.name)
 
         self._svg = ""
         self._drawn_wires: list[Hashable] = []
@@ -90,10 +92,10 @@ class LiveBlock:
         first_paragraph, _, _ = doc.partition("\n\n")
         return {
             "path": self.path,
-            "name": self._explanation.name,
+            "name": self.name,
             "about": first_paragraph,
             "doc": doc,
-            "children": [child.path[-1] for child in self._block.children if child.ports],
+            "children": [child.path[-1] for child in self.block.children if child.ports],
             "svg": self._svg,
             "probes": self._probes,
             "wires": [(path, wire.width) for path, wire in self._own_wires.items()],
@@ -101,14 +103,15 @@ class LiveBlock:
                 {"headings": table.headings, "rows": table.rows, "inputs": table.inputs}
                 for table in self._tables
             ],
-            "sources": self._sources(),
+            "sources": self.sources,
         }
 
-    def _sources(self) -> dict[str, str]:
+    @cached_property
+    def sources(self) -> dict[str, str]:
         """The block in each language, or an empty string where it cannot be had."""
         sources = dict.fromkeys(("amaranth", *PRINTERS), "")
         with suppress(OSError, TypeError):
-            sources["amaranth"] = inspect.getsource(self._block.cls or object)
+            sources["amaranth"] = inspect.getsource(self.block.cls or object)
         with suppress(DesignError):
             module = self._explanation.module
             sources |= {language: write(module) for language, write in PRINTERS.items()}

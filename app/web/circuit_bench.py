@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from threading import RLock
+from pathlib import Path
 from typing import Any
 
 from ...engine import Client, DeviceError, Geometry, InputError, Player, Position
@@ -14,24 +14,27 @@ from ...hdl import Timing
 from ...labs.fault_hunt import Fault
 from ...netlist.from_amaranth import Design
 from ...sim import Keys, Simulation
-from ...sim.core.timeline import Holds, Timeline, value_at
+from ...sim.core.timeline import Timeline
 from ...sim.device.simulated import BOUNCE, HOLD, SYNCHRONISER_CYCLES
 from ...sim.device.waveform import recorded_wires
+from ...sim.models.uart import FRAME_BITS
+from .act_queue import JUDGED, ActQueue
+from .block_view import BUILDING, Sources, describe, live_block
 from .cursor import Cursor
-from .history import history
+from .history import RECEIVER, history
 from .host_line import HostLine
 from .panel import CELL_PINS, last_marked, position_of, read_panel
 
-BUILDING = RLock()
-"""Elaborating and compiling are done by one tab at a time."""
 FRAME_SECONDS = 1 / 60
 MAX_SHOWN = 24
 """Wires in the waveform."""
 MAX_ADDED = 40
 """Wires that are recorded besides the usual ones."""
 MAX_HOLDS = 32
-MAX_UNDER_WAY = 40
-"""Key presses and sendings that have begun and not ended."""
+MAX_REPORTS = 16
+"""A device that is still busy after the time of so many reports is taken never to rest."""
+REPORT_FRAMING = 24
+"""At most so many bytes of a report are not cells."""
 FIRST_SHOWN = (
     *("keys_x", "controller.line_x", "host_rx"),
     *("controller.arbiter.bus_x", "controller.arbiter.bus_o", "controller.accepted"),
@@ -40,8 +43,8 @@ FIRST_SHOWN = (
 """The way of one move through the device."""
 CONSOLE_O = "keys_o", "controller.line_o"
 """These are added to the waveform, below X's two, when that console is first used."""
-Sources = dict[str, str]
-"""A block's text in each language."""
+ALWAYS_RECORDED = (*FIRST_SHOWN, *CONSOLE_O, *RECEIVER, JUDGED, "controller.outcome_payload")
+"""With the pins. Any other wire is recorded once it is shown."""
 
 
 @dataclass
@@ -51,8 +54,6 @@ class _Sent:
     block: LiveBlock
     shown: list[str]
     revision: int
-    rest_cycle: int | None
-    """The end of the timeline, if the device was at rest there."""
 
 
 class CircuitBench:
@@ -75,12 +76,7 @@ class CircuitBench:
         self.pins = design.top.ports
         with BUILDING:
             self._simulation = Simulation(design, clock_hz=timing.clock_hz, debug=True)
-            paths = recorded_wires(self._simulation, geometry)
-            frame_cycles = 10 * timing.divisor
-            self.timeline = Timeline(
-                self._simulation, paths, frame_cycles, 2000 + 4 * geometry.cells
-            )
-        self._max_traces = len(self.timeline.traces) + MAX_ADDED
+            self.timeline = self._make_timeline()
         self._bounce = BOUNCE
 
         self._line = HostLine(self.timeline, timing.baud)
@@ -89,32 +85,45 @@ class CircuitBench:
         with suppress(DeviceError):  # a faulty block is worth looking into, even with no host
             self._client = Client(self._line, geometry)
 
-        self.cursor = Cursor(self.timeline)
-        self._planted: Holds = {}
-        if fault:
-            self._plant(fault)
         # The page's time starts here, after the host's greeting and the fault.
+        if fault:
+            self.timeline.stick({fault.path_and_bit(): fault.level})
         self.timeline.forget_before(self.timeline.end)
         self._origin = self.timeline.end
         self._focus = self._origin
         """The cycle of the last thing done by hand, which the waveform keeps in view."""
-        self.cursor.move_to(self._origin)
+        self.cursor = Cursor(self.timeline)
+        self._queue = ActQueue(self.timeline, self.cursor)
 
         self.shown = [path for path in FIRST_SHOWN if path in self.timeline.traces]
         self._console_o_is_unused = True
         self._block: LiveBlock | None = None
         self._sent: _Sent | None = None
 
-    def _plant(self, fault: Fault) -> None:
-        self._planted = {fault.path_and_bit(): fault.level}
-        self.hold("", 0, None)
+    def _make_timeline(self) -> Timeline:
+        usual = recorded_wires(self._simulation, self.geometry)
+        inner = [path for path in ALWAYS_RECORDED if path in self._simulation._wires]
+        byte_cycles = FRAME_BITS * self.timing.divisor
+        report_cycles = (self.geometry.cells + REPORT_FRAMING) * byte_cycles
+        patience = 2 * self.timing.debounce_cycles + MAX_REPORTS * report_cycles
+        timeline = Timeline(self._simulation, usual, byte_cycles, patience)
+        timeline.record([*self.pins, *inner])
+        return timeline
 
     # Time
 
     @property
     def position(self) -> Position:
         """The position that the lamps show at the cursor."""
-        self.timeline.go_to(self.cursor.cycle)
+        return self._position_at(self.cursor.cycle)
+
+    @property
+    def position_ahead(self) -> Position:
+        """The position that a move made now would meet, after the acts that are queued."""
+        return self._position_at(self._queue.next_cycle())
+
+    def _position_at(self, cycle: int) -> Position:
+        self.timeline.go_to(cycle)
         return position_of(read_panel(self.timeline, self.geometry), self.geometry)
 
     @property
@@ -138,7 +147,7 @@ class CircuitBench:
         """Go to just after the next change of the field, or the one before the latest."""
         timeline = self.timeline
         now = self.cursor.cycle
-        changes = [cycle for pin in CELL_PINS for cycle, _ in timeline.traces[pin][1:]]
+        changes = {cycle for pin in CELL_PINS for cycle, _ in timeline.traces[pin][1:]}
         if direction > 0:
             later = [cycle for cycle in changes if cycle > now]
             self.cursor.seek(min(later, default=timeline.end))
@@ -149,9 +158,10 @@ class CircuitBench:
     # What is done to the device
 
     def play(self, move: Move, seat: str | None = None) -> None:
-        """A person's move: by a key if there is one, on the console whose turn it is by default."""
+        """A person's move: by a key if there is one. With no seat, the side then to move."""
         cell = check_cell(move)
-        seat = seat or SEATS[value_at(self.timeline.traces["turn_o"], self.cursor.cycle)]
+        self.timeline.go_to(self._queue.next_cycle())
+        seat = seat or SEATS[self.timeline.get("turn_o")]
         keys = f"keys_{seat.lower()}"
         if keys in self.pins and 1 <= cell <= self.geometry.cells:
             if seat == "O":
@@ -165,7 +175,7 @@ class CircuitBench:
 
     def send(self, text: bytes) -> None:
         """Type into the host's serial line."""
-        self._line.write_at(self._act_now(), text)
+        self._line.write_at(self._act(), text)
 
     def let_play(self, occupant: Player | str) -> None:
         """Have a program, or the on-chip player, move for the side whose lamp is lit."""
@@ -182,17 +192,18 @@ class CircuitBench:
         """Hold one bit of a wire. With no level it is let go, and with no path all are."""
         if path and not 0 <= bit < self._simulation.width(path):
             raise InputError(f"{path} has no bit {bit}")
-        now = self._act_now()
-        holds = dict(self.timeline.holds_at(now + 1)) if path else {}
+        holds = self.timeline.holds_at(self._queue.next_cycle(is_hold=True)) if path else {}
         holds.pop((path, bit), None)
         if len(holds) >= MAX_HOLDS:
             raise InputError(f"up to {MAX_HOLDS} wires can be held")
         if level is not None:
             holds[path, bit] = level
-        action = self.timeline.plan(now)
-        action.holds = self._planted | holds
-        self.timeline.commit(now, action)
-        self.cursor.move_to(action.start)
+        cycle = self._act(is_hold=True)
+        action = self.timeline.plan(cycle)
+        action.holds = holds
+        self.timeline.commit(cycle, action)
+        if cycle == self.cursor.cycle:  # so that it shows, even in a pause
+            self.cursor.move_to(action.start)
 
     def spoil(self, skew: float, errors: float, glitches: float, bounce: float) -> None:
         """Set the noise on the host's line, and the keys' bounce as a share of the debounce."""
@@ -205,23 +216,18 @@ class CircuitBench:
         )
         self._bounce = bounce
 
-    def _act_now(self) -> int:
-        """The cycle for something done by hand, which replaces whatever was to be done later."""
-        now = self.cursor.cycle
-        actions = self.timeline.actions
-        under_way = [action for action in actions if action.start <= now < action.end]
-        if len(under_way) >= MAX_UNDER_WAY:
-            raise InputError("too much is under way: let time run first")
-        if any(action.start > now for action in actions):
+    def _act(self, is_hold: bool = False) -> int:
+        """The cycle at which to plan something that is done by hand."""
+        cycle = self._queue.add(is_hold)
+        if any(action.start > cycle for action in self.timeline.actions):
             self._past_was_rewritten = True
-        self._line.heard_until = min(self._line.heard_until, now)
-        self._focus = now
-        self.cursor.move_to(now)
-        self.cursor.restart_clock()
-        return now
+        self._line.retune(cycle)
+        if cycle == self.cursor.cycle:
+            self._focus = cycle
+        return cycle
 
     def _press(self, pin: str, key: int) -> None:
-        now = self._act_now()
+        now = self._act()
         simulation = self._simulation
         debounce_ns = simulation.time_of(self.timing.debounce_cycles)
         settling_ns = simulation.time_of(self.timing.debounce_cycles + SYNCHRONISER_CYCLES)
@@ -247,6 +253,7 @@ class CircuitBench:
         """Raise the pin for as long as one choice takes."""
         now = self.timeline.end
         thinking_cycles = 20 + sum(map(len, self.geometry.lines))
+        self._line.retune(now)
         action = self.timeline.plan(now, pin)
         action.schedule(pin, [(action.start, 1), (action.start + thinking_cycles, 0)])
         self.timeline.commit(now, action)
@@ -262,8 +269,8 @@ class CircuitBench:
         if not wanted and path in self.shown:
             self.shown.remove(path)
         elif wanted and path not in self.shown:
-            traces = self.timeline.traces
-            can_record = path in traces or len(traces) < self._max_traces
+            added = self.timeline.traces.keys() - self.timeline.paths
+            can_record = path in added or path in self.timeline.paths or len(added) < MAX_ADDED
             if len(self.shown) >= MAX_SHOWN or not can_record:
                 raise InputError(
                     f"the waveform shows up to {MAX_SHOWN} wires, and records "
@@ -275,9 +282,12 @@ class CircuitBench:
 
     def select(self, path: str) -> LiveBlock:
         """Choose the block whose schematic is shown. The empty path is the whole device."""
-        with BUILDING:
-            self._block = LiveBlock(self._design, path)
+        self._block = live_block(self._design, path)
         return self._block
+
+    def write_vcd(self, file: Path) -> None:
+        """Write all of the run that is remembered, with the times that the page gives it."""
+        self.timeline.write_vcd(file, "tribit", self._origin)
 
     def resend(self) -> None:
         """Put everything in the next frame, for a page that knows nothing yet."""
@@ -296,15 +306,12 @@ class CircuitBench:
             "faults": self._faults(),
         }
         if not self._sent or self._sent.block is not block:
-            described = block.describe()
-            described["sources"] = self._sources.get(described["name"], described["sources"])
-            frame["block"] = described
+            frame["block"] = describe(self._design, block, self._sources)
         since = self._unsent_from()
         if since is not None:
-            frame |= history(timeline, self.shown, since, self.timing.divisor, self._line.bit)
+            frame |= history(timeline, self._line, self.shown, since, self.timing.divisor)
         timeline.changed_from = timeline.end
-        rest_cycle = timeline.end if timeline.at_rest else None
-        self._sent = _Sent(block, list(self.shown), timeline.revision, rest_cycle)
+        self._sent = _Sent(block, list(self.shown), timeline.revision)
         return frame
 
     def _show_console_o(self) -> None:
@@ -322,16 +329,15 @@ class CircuitBench:
             "focus": self._focus,
             "playing": self.cursor.playing,
             "speed": self.cursor.speed,
+            "queued": len(self._queue),
+            "restless": not self.timeline.at_rest,
         }
 
     def _faults(self) -> dict[str, Any]:
-        holds = []
-        for (path, bit), level in self.timeline.holds_at(self.cursor.cycle).items():
-            if self._planted.get((path, bit)) != level:
-                holds.append([path, bit, level])
+        holds = self.timeline.holds_at(self.cursor.cycle)
         noise = self._line.noise
         return {
-            "holds": holds,
+            "holds": [[path, bit, level] for (path, bit), level in holds.items()],
             "skew": noise.skew,
             "errors": noise.bit_errors,
             "glitches": noise.glitches,
@@ -349,7 +355,4 @@ class CircuitBench:
             return timeline.start
         if sent.revision == timeline.revision:
             return None
-        changed = timeline.changed_from
-        follows_rest = sent.rest_cycle is not None and changed >= sent.rest_cycle
-        cuts_action = any(action.start <= changed <= action.end for action in timeline.actions)
-        return changed if follows_rest and not cuts_action else timeline.start
+        return timeline.rest_before(timeline.changed_from)

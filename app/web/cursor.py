@@ -12,6 +12,8 @@ class Cursor:
         self._timeline = timeline
         self._exact_cycle: float = timeline.end
         self._moved_at = 0.0
+        self.furthest = timeline.end
+        """The latest cycle that it has been in. Those before are the past."""
         self.speed = 1.0
         self.playing = True
 
@@ -22,24 +24,22 @@ class Cursor:
     @property
     def is_moving(self) -> bool:
         """Whether it is playing, and something is still to happen."""
-        has_future = self._exact_cycle < self._timeline.end or not self._timeline.at_rest
-        return self.playing and has_future
+        return self.playing and self._exact_cycle < self._timeline.end
 
     def advance(self) -> None:
-        """Move on by the real time that has passed, simulating further if need be."""
-        timeline = self._timeline
-        if self._exact_cycle >= timeline.end:
-            timeline.extend()
+        """Move on by the real time that has passed."""
         now = time.monotonic()
-        cycles = (now - self._moved_at) * self.speed * timeline.simulation.clock_hz
+        cycles = (now - self._moved_at) * self.speed * self._timeline.simulation.clock_hz
         self._moved_at = now
-        self._exact_cycle = min(timeline.end, self._exact_cycle + cycles)
+        self.move_to(self._exact_cycle + cycles)
 
     def restart_clock(self) -> None:
         """The real time that has passed so far does not count."""
         self._moved_at = time.monotonic()
 
     def run(self, playing: bool, speed: float) -> None:
+        if playing and not self.playing:
+            self._extend_if_cut_short()
         self.playing = playing
         self.speed = speed
         self.restart_clock()
@@ -47,8 +47,18 @@ class Cursor:
     def move_to(self, cycle: float) -> None:
         """Go there, or as near as the timeline reaches, and go on playing if it was."""
         self._exact_cycle = max(self._timeline.start, min(cycle, self._timeline.end))
+        self.furthest = max(self.furthest, self.cycle)
 
     def seek(self, cycle: float) -> None:
         """Go there, and pause."""
         self.playing = False
+        is_a_step_on = 0 < cycle - self.cycle <= self._timeline.stride
+        if is_a_step_on:
+            self._extend_if_cut_short()
         self.move_to(cycle)
+
+    def _extend_if_cut_short(self) -> None:
+        """A design that does not rest is simulated further only for a person who asks to go on."""
+        timeline = self._timeline
+        if self.cycle == timeline.end and not timeline.at_rest:
+            timeline.extend()

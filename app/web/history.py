@@ -1,14 +1,18 @@
 """A timeline's past as the page draws it: the waveform, and the serial monitor's lines."""
 
+from functools import cache
 from typing import Any
 
 from ...explain.live import spelled
-from ...sim.core.timeline import Timeline, changes_since
-from ...sim.models.uart import Frame, frames_in
+from ...sim.core.timeline import TOO_BUSY, Changes, Timeline, changes_since, index_at, value_at
+from ...sim.models.uart import FRAME_BITS, Frame, frames_in
+from .host_line import HostLine
 from .listener import MAX_LINE_BYTES, MonitorLine, printable
 
 HOST_LINES = "host_rx", "host_tx"
 CONSOLE_LINES = "controller.line_x", "controller.line_o", "console_x.tx", "console_o.tx"
+RECEIVER = "host_link.serial_rx.data", "host_link.serial_rx.valid", "host_link.serial_rx.error"
+"""The outputs of the device's receiver on the host's line."""
 NUMBERS = "bus_x", "bus_o", "number", "timer"
 """Wires whose names end so are shown in decimal."""
 LINE_FEED = 10
@@ -19,18 +23,20 @@ PAUSE_BITS = 3
 
 
 def history(
-    timeline: Timeline, shown: list[str], since: int, device_bit: float, host_bit: float
+    timeline: Timeline, host: HostLine, shown: list[str], since: int, device_bit: int
 ) -> dict[str, Any]:
     """The waves that are ``shown``, and the monitor's lines, from that cycle on.
 
-    ``since`` must be a moment of rest, so that no byte is cut in two. The two bit times are in
-    cycles: each line is decoded at that of the side which receives it.
+    ``since`` must be a moment of rest, so that no byte is cut in two. ``device_bit`` is in cycles.
+    Each of the host's two lines shows the bytes that its receiver got.
     """
-    frames = {}
-    for path in *HOST_LINES, *(path for path in CONSOLE_LINES if path in shown):
-        bit_time = host_bit if path == "host_tx" else device_bit
-        changes = changes_since(timeline.traces[path], since)
-        frames[path] = frames_in(changes, bit_time, timeline.end)
+    frames = {
+        "host_rx": _received_by_device(timeline, since, device_bit),
+        "host_tx": host.frames(since),
+    }
+    for path in CONSOLE_LINES:
+        if path in shown:
+            frames[path] = _decoded(timeline, path, since, device_bit)
     waves = [_wave(timeline, path, since, frames.get(path)) for path in shown]
     lines = []
     for path in HOST_LINES:
@@ -41,10 +47,40 @@ def history(
     }
 
 
+def _decoded(timeline: Timeline, path: str, since: int, bit: int) -> list[Frame]:
+    return frames_in(changes_since(timeline.traces[path], since), bit, timeline.end)
+
+
+def _received_by_device(timeline: Timeline, since: int, bit: int) -> list[Frame]:
+    """Read from its own receiver, which outvotes spikes. A user's host link need not have ours."""
+    traces = timeline.traces
+    if not all(path in traces for path in RECEIVER):
+        return _decoded(timeline, "host_rx", since, bit)
+    data, valid, error = (traces[path] for path in RECEIVER)
+    frames = []
+    for strobe, intact in (valid, True), (error, False):
+        for cycle, level in changes_since(strobe, since):
+            if level == 1:
+                start = max(since, _start_of_frame(traces["host_rx"], cycle, bit))
+                frames.append(Frame(start, cycle, value_at(data, cycle) & 0xFF, intact))
+    return sorted(frames, key=lambda frame: frame.end)
+
+
+def _start_of_frame(line: Changes, received_at: int, bit: int) -> int:
+    """The falling edge of the start bit, if it is where it should be."""
+    expected = received_at - FRAME_BITS * bit
+    index = index_at(line, expected + bit)
+    falls = [cycle for cycle, level in line[max(0, index - 1) : index + 1] if level == 0]
+    return max([expected - bit, *falls])
+
+
 def _wave(timeline: Timeline, path: str, since: int, frames: list[Frame] | None) -> dict[str, Any]:
     wire = timeline.simulation._wire(path)
 
+    @cache
     def text(value: int) -> str:
+        if value == TOO_BUSY:
+            return "too busy to draw"
         return str(value) if path.endswith(NUMBERS) else spelled(value, wire.width, wire.states)
 
     changes = changes_since(timeline.traces[path], since)
@@ -59,6 +95,7 @@ def _wave(timeline: Timeline, path: str, since: int, frames: list[Frame] | None)
     }
 
 
+@cache
 def _label(byte: int | None, path: str) -> str:
     """The host's lines carry text, and a console's a cell's number."""
     if byte is None:
@@ -73,7 +110,8 @@ def _monitor_lines(path: str, frames: list[Frame], pause: float) -> list[Monitor
     lines = []
     text = bytearray()
     for frame, following in zip(frames, [*frames[1:], None], strict=False):
-        text.append(DAMAGED_BYTE if frame.byte is None else frame.byte)
+        is_dropped = path == "host_rx" and not frame.intact  # a PC keeps such a byte
+        text.append(DAMAGED_BYTE if is_dropped else frame.data)
         end = round(frame.end)
         if frame.byte == LINE_FEED or following is None or following.start > end + pause:
             lines.append(MonitorLine(end, path, printable(bytes(text[:MAX_LINE_BYTES]))))

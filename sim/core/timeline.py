@@ -2,6 +2,8 @@
 
 Only what was done to the inputs is needed to get any cycle again, from the snapshot before it. Time
 in which nothing would happen is not simulated: the timeline ends where the design comes to rest.
+One that does not rest, as when a toggle is held on, is stopped once it repeats itself or has run
+for long enough. Time alone therefore never pushes the past out.
 
 To press a key in cycle 500, wherever the timeline ends::
 
@@ -11,24 +13,32 @@ To press a key in cycle 500, wherever the timeline ends::
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 from pathlib import Path
 
+from ...netlist.graph import mask
 from .simulation import Simulation, Snapshot
 from .trace import Trace
 
 # Past either of these limits, the oldest part of the timeline is forgotten.
 MAX_ACTIONS = 500
 MAX_CHANGES = 400_000
-MIN_CHECKPOINTS = 2
-"""The timeline's start and end are kept, however much lies between them."""
+MIN_STRETCHES = 4
+"""So many of the latest are kept in any case. A stretch is what one action or extension adds."""
+MAX_CHANGES_A_STRETCH = 30_000
+"""Of one wire. For the rest of the stretch, its trace has ``TOO_BUSY``."""
+TOO_BUSY = -1
+"""In a trace, in place of changes that were too many to keep."""
+LOOKS_A_DOUBLING = 16
+"""A run of more strides than this is looked at less often, and passes its rest by this fraction."""
 PAUSES_A_STRIDE = 5
 """Two actions on one pin are kept apart by a pause, of which so many make a stride."""
 
 Changes = list[tuple[int, int]]
-"""Cycles in rising order, each with the value that a wire has from then on."""
+"""Cycles in rising order, each with the bits that a wire has from then on."""
 Holds = dict[tuple[str, int], int]
 """For a wire's path and one of its bits, the level at which that bit is held."""
 
@@ -74,21 +84,26 @@ class Action:
 class _Checkpoint:
     cycle: int
     snapshot: Snapshot
+    at_rest: bool
 
 
 class Timeline:
-    """The cycles from ``start`` to ``end``, with the changes of the wires at ``paths``.
+    """The cycles from ``start`` to ``end``, with the changes of the wires that are recorded.
 
-    ``stride`` is how often, in cycles, to look whether the design is at rest, and ``patience`` how
-    many times to look before giving the caller a turn.
+    The wires at ``paths`` are compiled in from the start, so they are quick to read and to record.
+    ``stride`` is how often to look whether the design is at rest, and ``patience`` how long to wait
+    for that, both in cycles.
     """
 
     def __init__(
         self, simulation: Simulation, paths: Iterable[str], stride: int, patience: int
     ) -> None:
         self.simulation = simulation
-        self._stride = stride
+        self.stride = stride
         self._patience = patience
+        self.paths = list(paths)
+        for path in self.paths:
+            simulation._ensure_watched(path)
 
         self.actions: list[Action] = []
         """In order of their starts."""
@@ -102,10 +117,10 @@ class Timeline:
         self.changed_from = 0
         """The first cycle whose traces have changed since the caller last set this."""
 
-        self._checkpoints = [_Checkpoint(simulation.cycle, simulation.snapshot())]
+        self._checkpoints = [_Checkpoint(simulation.cycle, simulation.snapshot(), at_rest=True)]
         self._first_holds: Holds = {}
-        self._recording: Container[str] = ()  # the traces that the present run adds to
-        self.record(paths)
+        self._stuck: Holds = {}
+        self._room: dict[str, int] = {}  # how many more changes the present run may add to a trace
 
     @property
     def start(self) -> int:
@@ -118,9 +133,29 @@ class Timeline:
         if not new_paths:
             return
         self.go_to(self.start)
-        self.traces |= {path: [(self.start, self.simulation.get(path))] for path in new_paths}
+        self.traces |= {path: [(self.start, self._bits_of(path))] for path in new_paths}
         self.simulation.watch(new_paths, self._note_change)
-        self._run_to(self.end, recording=set(new_paths))
+        for checkpoint in self._checkpoints[1:]:
+            with self._recording(new_paths):
+                self._run_to(checkpoint.cycle)
+
+    def stick(self, stuck: Holds) -> None:
+        """Hold bits for good, and start the timeline afresh once the design has settled.
+
+        They are part of the design from then on: ``holds_at`` does not give them, and a hold of
+        the same bit covers one only until it is released.
+        """
+        action = self.plan(self.end)
+        action.holds = stuck
+        self.commit(self.end, action)
+        self.forget_before(self.end)
+        self._stuck |= stuck
+        self._first_holds = {}
+
+    def rest_before(self, cycle: int) -> int:
+        """The latest cycle, up to this one, at which the timeline ended at rest; or ``start``."""
+        rests = [each.cycle for each in self._checkpoints if each.at_rest and each.cycle <= cycle]
+        return max(rests, default=self.start)
 
     def holds_at(self, cycle: int) -> Holds:
         """A copy of the holds that are in force in a cycle."""
@@ -133,13 +168,13 @@ class Timeline:
     def go_to(self, cycle: int) -> None:
         """Bring the simulation to a cycle, so that it gives any wire's value there."""
         index = bisect_right(self._checkpoints, cycle, key=attrgetter("cycle")) - 1
-        self.simulation.restore(self._checkpoints[index].snapshot)
+        checkpoint = self._checkpoints[index]
+        if not checkpoint.cycle <= self.simulation.cycle <= cycle:
+            self.simulation.restore(checkpoint.snapshot)
         self._run_to(cycle)
 
     def get(self, path: str) -> int:
         """A wire's value in the cycle last gone to."""
-        if path in self.traces:  # looking it up is quicker than working it out
-            return value_at(self.traces[path], self.simulation.cycle)
         return self.simulation.get(path)
 
     def plan(self, cycle: int, pin: str = "") -> Action:
@@ -149,7 +184,7 @@ class Timeline:
         """
         self.actions = [action for action in self.actions if action.start <= cycle]
         self._checkpoints = [each for each in self._checkpoints if each.cycle <= cycle]
-        pause = self._stride // PAUSES_A_STRIDE
+        pause = self.stride // PAUSES_A_STRIDE
         start = cycle + 1
         for action in self.actions:
             if pin in action.changes:
@@ -180,31 +215,41 @@ class Timeline:
             _, value = trace[index]
             trace[: index + 1] = [(cycle, value)]
 
-    def write_vcd(self, file: Path, top: str) -> None:
-        """Write the recorded wires from ``start`` to ``end``, under the scope ``top``."""
+    def write_vcd(self, file: Path, top: str, origin: int = 0) -> None:
+        """Write the wires at ``paths`` and the recorded ones, from ``start`` to ``end``.
+
+        They go under the scope ``top``, and times count from the cycle ``origin``.
+        """
         self.go_to(self.start)
-        with Trace(self.simulation, file, self.traces, top=top):
+        with Trace(self.simulation, file, [*self.paths, *self.traces], top=top, origin=origin):
             self._run_to(self.end)
 
     def _work_out_future(self, since: int, min_end: int) -> None:
-        self._run_to(max(min_end, since), recording=self.traces)
-        self._run_until_at_rest()
+        with self._recording(self.traces):
+            self._run_to(max(min_end, since))
+            self.at_rest = self._run_until_at_rest()
         self.end = self.simulation.cycle
         self.revision += 1
         self.changed_from = min(self.changed_from, since)
-        self._checkpoints.append(_Checkpoint(self.end, self.simulation.snapshot()))
-        while len(self._checkpoints) > MIN_CHECKPOINTS and self._is_too_long():
+        self._checkpoints.append(_Checkpoint(self.end, self.simulation.snapshot(), self.at_rest))
+        while len(self._checkpoints) - 1 > MIN_STRETCHES and self._is_too_long():
             self.forget_before(self._checkpoints[1].cycle)
 
-    def _run_until_at_rest(self) -> None:
-        """A design is at rest if one more cycle leaves its state as it was."""
-        for _ in range(self._patience):
-            self._run_to(self.simulation.cycle + self._stride, recording=self.traces)
-            before = self._design_state()
-            self._run_to(self.simulation.cycle + 1, recording=self.traces)
-            self.at_rest = self._design_state() == before
-            if self.at_rest:
-                return
+    def _run_until_at_rest(self) -> bool:
+        """Whether it got there: to a state that one more cycle leaves as it was."""
+        simulation = self.simulation
+        first_cycle = simulation.cycle
+        seen = set()
+        while (waited := simulation.cycle - first_cycle) < self._patience:
+            simulation.tick(max(self.stride, waited // LOOKS_A_DOUBLING))
+            state = self._design_state()
+            simulation.tick()
+            if self._design_state() == state:
+                return True
+            if state in seen:  # it goes round in a circle
+                return False
+            seen.add(state)
+        return False
 
     def _design_state(self) -> bytes:
         return self.simulation.snapshot()._state.contents
@@ -214,14 +259,13 @@ class Timeline:
             return True
         return sum(len(trace) for trace in self.traces.values()) > MAX_CHANGES
 
-    def _run_to(self, end: int, recording: Container[str] = ()) -> None:
-        """Run through the actions on the way, and add to the traces named in ``recording``.
+    def _run_to(self, end: int) -> None:
+        """Run through the actions on the way.
 
         Inputs are scheduled no further than it runs, so a snapshot never holds any.
         """
         simulation = self.simulation
         now = simulation.cycle
-        self._recording = recording
         due = [action for action in self.actions if action.start <= end and action.end > now]
         for action in due:
             for path, changes in action.changes.items():
@@ -232,24 +276,53 @@ class Timeline:
                 simulation.tick(action.start - simulation.cycle)
                 self._replace_holds(self.holds_at(action.start - 1), action.holds)
         simulation.tick(end - simulation.cycle)
-        self._recording = ()
 
     def _replace_holds(self, old: Holds, new: Holds) -> None:
         for path, bit in old:
             self.simulation.release(path, bits=1 << bit)
-        for (path, bit), level in new.items():
+        for (path, bit), level in (self._stuck | new).items():
             self.simulation.force(path, level << bit, bits=1 << bit)
 
-    def _note_change(self, cycle: int, path: str, value: int) -> None:
-        if path not in self._recording:
-            return
-        trace = self.traces[path]
-        last_cycle, last_value = trace[-1]
-        if last_cycle == cycle and len(trace) > 1:  # of two changes in one cycle, the later counts
-            trace.pop()
+    @contextmanager
+    def _recording(self, paths: Iterable[str]) -> Iterator[None]:
+        """Surrounds the run of one stretch, which adds to these traces."""
+        self._room = dict.fromkeys(paths, MAX_CHANGES_A_STRETCH)
+        self._resume_busy_traces()
+        try:
+            yield
+            self._resume_busy_traces()
+        finally:
+            self._room = {}
+
+    def _resume_busy_traces(self) -> None:
+        for path in self._room:
+            trace = self.traces[path]
             _, last_value = trace[-1]
-        if value != last_value:
-            trace.append((cycle, value))
+            if last_value == TOO_BUSY:
+                _add_change(trace, self.simulation.cycle, self._bits_of(path))
+
+    def _bits_of(self, path: str) -> int:
+        return self.simulation.get(path) & mask(self.simulation.width(path))
+
+    def _note_change(self, cycle: int, path: str, value: int) -> None:
+        room = self._room.get(path)
+        if not room:
+            return
+        self._room[path] = room - 1
+        if room == 1:
+            value = TOO_BUSY
+        elif value < 0:
+            value &= mask(self.simulation.width(path))
+        _add_change(self.traces[path], cycle, value)
+
+
+def _add_change(trace: Changes, cycle: int, value: int) -> None:
+    last_cycle, last_value = trace[-1]
+    if last_cycle == cycle and len(trace) > 1:  # of two changes in one cycle, the later counts
+        trace.pop()
+        _, last_value = trace[-1]
+    if value != last_value:
+        trace.append((cycle, value))
 
 
 def index_at(trace: Changes, cycle: float) -> int:

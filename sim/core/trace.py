@@ -20,7 +20,7 @@ class Trace:
 
     States appear by name, and a structured wire as its fields. With ``wires_only``, everything is
     cut into one-bit wires with unique names in one scope, which is all that sigrok can read.
-    Times are multiples of ``resolution_ns``, a power of ten.
+    Times are multiples of ``resolution_ns``, a power of ten, and count from the cycle ``origin``.
     """
 
     def __init__(
@@ -33,10 +33,12 @@ class Trace:
         clock: bool = False,
         wires_only: bool = False,
         resolution_ns: int = 1,
+        origin: int = 0,
     ) -> None:
         timescale = _timescale(resolution_ns)
         self._simulation = simulation
         self._top = top
+        self._origin = origin
         self._wires_only = wires_only
         self._ticks_a_cycle = simulation.time_of(1) / resolution_ns
         values = {path: simulation.get(path) for path in paths}
@@ -109,7 +111,7 @@ class Trace:
         return self._time(cycle)
 
     def _time(self, cycle: float) -> int:
-        return round(cycle * self._ticks_a_cycle)
+        return round((cycle - self._origin) * self._ticks_a_cycle)
 
 
 def _timescale(resolution_ns: int) -> str:

@@ -86,6 +86,7 @@ class JitBackend:
         self._known: dict[Node, int] = {}  # what Python has worked out from the present state
         self._control = Control()
         self._program: Program | None = None
+        self._is_settled = False  # whether the work area has the watches' present values
 
         self._watches: dict[Node, int] = {}
         self._wires_of_watch: list[list[int]] = []
@@ -100,8 +101,12 @@ class JitBackend:
         return self._wires[wire] in self._netlist.inputs
 
     def get(self, wire: int) -> int:
-        """The value is worked out when asked for, so compiled code need not keep every wire."""
-        return self._layout.value_of(self._node(wire), self._state, self._known)
+        """Compiled code keeps only the watched wires. Any other is worked out when asked for."""
+        node = self._node(wire)
+        if self._program and self._is_settled and node in self._watches:
+            offset = self._program.work.offsets[self._watches[node]]
+            return read_value(self._work, offset, node.width)
+        return self._layout.value_of(node, self._state, self._known)
 
     def watch(self, wire: int) -> None:
         node = self._node(wire)
@@ -131,6 +136,7 @@ class JitBackend:
             control.log = self._log_start
             program.run(address_of(self._state), address_of(self._work), ctypes.addressof(control))
             self._known.clear()
+            self._is_settled = True
             finished = control.cycle >= end or control.woken
             yield self._logged_changes()
             if finished:
@@ -207,6 +213,7 @@ class JitBackend:
     def _invalidate(self) -> None:
         """The state was changed from outside, so everything must be worked out again."""
         self._known.clear()
+        self._is_settled = False
         if self._program:
             self._program.mark_all_dirty(self._work)
 
