@@ -1,8 +1,10 @@
 // The chosen block: its schematic, truth tables, source and wires.
 
+import { badge, drawLabels, labelBlock, ownership } from "./block_labels.js";
 import { $, all, html, say } from "./dom.js";
 import { choose, isChosen, isHeld } from "./faults.js";
 import { send } from "./link.js";
+import { revealMarkedRow, revealOnResize } from "./marked_rows.js";
 
 const LANGUAGES = { amaranth: "Amaranth", verilog: "Verilog", vhdl: "VHDL" };
 let block, wires = [], zoom = 1;
@@ -22,7 +24,10 @@ export function describe(given) {
   const names = block.path ? block.path.split(".") : [];
   $("path").replaceChildren(...["tribit", ...names].flatMap((name, n) =>
     [n ? "›" : "", html("button", { onclick: () => open(names.slice(0, n).join(".")) }, name)]));
-  $("children").replaceChildren(new Option("Go inside…", ""), ...block.children.map((name) => new Option(name)));
+  $("children").replaceChildren(new Option("Go inside…", ""), ...block.children.map((name) => {
+    const owned = ownership(within(name), block.yours);
+    return new Option(owned ? `${name} (${owned})` : name, name);
+  }));
   $("children").hidden = !block.children.length;
   say($("about"), block.about);
   drawSchematic();
@@ -34,6 +39,8 @@ export function describe(given) {
   $("wires").replaceChildren(...block.wires.map(([path, width]) =>
     html("button", { onclick: () => probe(path, 0, width) }, path.split(".").pop(), html("b"))));
   if (hadFocus) $("path").lastChild.focus();
+  $("path").append(...badge(block.path, block.yours));
+  $("table").scrollTo(0, 0);
 }
 
 function drawSchematic() {
@@ -45,6 +52,7 @@ function drawSchematic() {
     const { tag } = shape.dataset, name = tag.replace("block ", "");
     if (name !== tag) {
       if (block.children.includes(name)) makeButton(shape, "block", `Go inside ${name}`, () => open(within(name)));
+      labelBlock(shape, name, ownership(within(name), block.yours));
       continue;
     }
     const wire = { shape, number: Number(tag), probe: block.probes[tag] };
@@ -62,14 +70,13 @@ function drawSchematic() {
   fit();
 }
 
-// A small drawing is not blown up to fill the page, and a large one stays readable and scrolls.
+// A small drawing is not blown up to fill the page, and a large one is shrunk until all of it shows.
 function fit() {
   const room = $("schematic"), box = room.querySelector("svg")?.viewBox.baseVal;
   if (!box || room.hidden) return;
   const unit = parseFloat(getComputedStyle(document.body).fontSize) / 13;
-  const across = (room.offsetWidth - 18) / box.width, down = (room.offsetHeight - 4) / box.height;
-  setZoom(Math.min(1.7 * unit, Math.max(0.45 * unit, Math.min(across, down < 0.55 * unit ? 0.7 * unit : down))));
-  room.scrollTo(0, (room.scrollHeight - room.clientHeight) / 2);
+  const across = (room.offsetWidth - 18) / box.width, down = (room.offsetHeight - 18) / box.height;
+  setZoom(Math.min(1.7 * unit, across, down));
 }
 
 function makeButton(shape, kind, label, action) {
@@ -81,15 +88,16 @@ function makeButton(shape, kind, label, action) {
 
 function makeTable({ headings, rows, inputs }) {
   const line = (tag, cells) => html("tr", {}, html(tag), ...cells.map((cell, n) => html(tag, n === inputs ? { class: "result" } : {}, cell)));
-  return html("table", {}, html("thead", {}, line("th", headings)), html("tbody", {}, ...rows.map((row) => line("td", row))));
+  return html("div", { class: "rows" }, html("table", {}, html("thead", {}, line("th", headings)), html("tbody", {}, ...rows.map((row) => line("td", row)))));
 }
 
 function setZoom(given) {
   const room = $("schematic"), picture = room.querySelector("svg");
   if (!picture) return;
   const middle = [(room.scrollLeft + room.clientWidth / 2) / room.scrollWidth, (room.scrollTop + room.clientHeight / 2) / room.scrollHeight];
-  zoom = Math.max(0.15, Math.min(5, given));
+  zoom = Math.max(0.03, Math.min(5, given));
   for (const side of ["width", "height"]) picture.setAttribute(side, picture.viewBox.baseVal[side] * zoom);
+  drawLabels(picture, zoom);
   room.scrollTo(middle[0] * room.scrollWidth - room.clientWidth / 2, middle[1] * room.scrollHeight - room.clientHeight / 2);
 }
 
@@ -105,7 +113,7 @@ export function show({ lit, rows, values }) {
     if (body.rows[rows[n]].getAttribute("aria-current")) return;
     all("[aria-current]", body).forEach((row) => row.removeAttribute("aria-current"));
     body.rows[rows[n]].setAttribute("aria-current", true);
-    if (!n && !$("table").hidden) body.rows[rows[n]].scrollIntoView({ block: "nearest" });
+    if (!$("table").hidden) revealMarkedRow(body.parentElement);
   });
   all("b", $("wires")).forEach((element, n) => say(element, values[n]));
 }
@@ -115,4 +123,5 @@ $("closer").onclick = () => setZoom(zoom * 1.3);
 $("further").onclick = () => setZoom(zoom / 1.3);
 $("tall").onclick = () => $("tall").setAttribute("aria-pressed", document.body.classList.toggle("tall"));
 $("schematic").onpointermove = ({ buttons, movementX, movementY }) => buttons === 1 && $("schematic").scrollBy(-movementX, -movementY);
+revealOnResize($("table"));
 new ResizeObserver(fit).observe($("schematic"), { box: "border-box" });

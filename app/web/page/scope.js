@@ -2,6 +2,8 @@
 
 import { $, all, html, say, svg } from "./dom.js";
 import { send } from "./link.js";
+import { sayRestless } from "./notes.js";
+import { distinctNames } from "./wire_names.js";
 
 const LEAST_SPAN = 12;
 let waves = [], time, clockHz, marker = null;
@@ -25,9 +27,11 @@ export function take({ from, items }, start) {
   });
   if (names === waves.map((wave) => wave.path).join()) return;
   const grew = names && waves.length === names.split(",").length + 1;
-  $("names").replaceChildren(...waves.map(({ path, frames }) => html("li", { title: path, class: frames ? "serial" : "" },
+  const labels = distinctNames(waves.map((wave) => wave.path));
+  $("names").style.setProperty("--longest", Math.max(0, ...labels.map((label) => label.length)));
+  $("names").replaceChildren(...waves.map(({ path, frames }, n) => html("li", { title: path, class: frames ? "serial" : "" },
     html("button", { "aria-label": `Remove ${path}`, onclick: () => send({ do: "show", path, on: false }) }, "×"),
-    html("span", {}, path.replace(/^controller\./, "").split(".").slice(-2).join(".")), html("b"))));
+    html("span", {}, labels[n]), html("b"))));
   if (grew) requestAnimationFrame(() => ($("waves").scrollTop = $("waves").scrollHeight));
 }
 
@@ -63,6 +67,7 @@ export function show(given) {
     const half = (view[1] - view[0]) / 2;
     view = [time.cycle - half, time.cycle + half];
   }
+  sayRestless(time.restless);
   say($("run"), time.playing ? "Pause" : "Run");
   $("speed").value = [...$("speed").options].find((option) => Number(option.value) === time.speed)?.value;
   draw();
@@ -74,7 +79,7 @@ function draw() {
   const row = 1.25 * parseFloat(getComputedStyle(document.documentElement).fontSize), letter = row * 0.39;
   const [from, to] = span(), shapes = [];
   const height = row * (1 + waves.length + waves.filter((wave) => wave.frames).length);
-  const x = (cycle) => Math.max(-5, Math.min(width + 5, ((cycle - from) / (to - from)) * width));
+  const x = (cycle) => Math.max(-5, Math.min(width + 5, Math.round(((cycle - from) / (to - from)) * width * 4) / 4));
   const upright = (cycle, kind) => svg("path", { class: kind, d: `M${x(cycle)} 0V${height}` });
   const label = (left, right, y, text) =>
     right - left >= text.length * letter + 2 && shapes.push(svg("text", { x: (left + right) / 2, y }, text));
@@ -95,9 +100,9 @@ function draw() {
     for (let at = Math.max(0, indexAt(changes, from)); changes[at]?.[0] <= to; ) {
       const [cycle, value] = changes[at], left = x(cycle), right = x(changes[at + 1]?.[0] ?? time.end);
       if (at) parts.push(`M${left} ${top}V${low}`);
-      if (!bit) label(left, right, middle, value);
-      if (!bit || value === "1") parts.push(`M${left} ${top}H${right}`);
-      if (!bit || value === "0") parts.push(`M${left} ${low}H${right}`);
+      if (!bit || value.length > 1) label(left, right, middle, value);
+      if (!bit || value !== "0") parts.push(`M${left} ${top}H${right}`);
+      if (!bit || value !== "1") parts.push(`M${left} ${low}H${right}`);
       at = Math.max(at + 1, indexAt(changes, cycle + (to - from) / width)); // at most one a pixel
     }
     shapes.push(svg("path", { class: bit ? "" : "bus", d: parts.join("") }));
