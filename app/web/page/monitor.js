@@ -2,6 +2,7 @@
 
 import { $, html } from "./dom.js";
 import { send } from "./link.js";
+import { showItems } from "./list_view.js";
 
 const MOST_SHOWN = 200;
 const WAYS = { host_rx: "host> ", host_tx: "  <-- " };
@@ -16,8 +17,8 @@ export function show(now = Infinity) {
   const past = lines.filter(([cycle]) => cycle <= now);
   if (past.length === shown) return;
   shown = past.length;
-  $("lines").replaceChildren(...past.slice(-MOST_SHOWN).map(([, way, text]) => html("li", { class: way }, WAYS[way] + text)));
-  $("lines").scrollTop = $("lines").scrollHeight;
+  showItems($("lines"), past.slice(-MOST_SHOWN), ([, way, text]) => html("li", { class: way }, WAYS[way] + text));
+  requestAnimationFrame(() => ($("lines").scrollTop = $("lines").scrollHeight));
 }
 
 $("typing").onsubmit = (event) => {

@@ -8,6 +8,7 @@ import { distinctNames } from "./wire_names.js";
 const LEAST_SPAN = 12;
 let waves = [], time, clockHz, marker = null;
 let view = null; // [from, to], or null to follow the move that the cursor is in
+let drawn = "", cursors = []; // what the traces were last drawn for, and the shapes that lie over them
 let seeking = false, nextSeek = null;
 
 export function setUp(setup, isNew) {
@@ -18,10 +19,15 @@ export function setUp(setup, isNew) {
 export function take({ from, items }, start) {
   const earlier = new Map(from > start ? waves.map((wave) => [wave.path, wave]) : []);
   const names = waves.map((wave) => wave.path).join();
+  drawn = "";
   waves = items.map((wave) => {
     const joined = (key) => {
-      const kept = (earlier.get(wave.path)?.[key] ?? []).filter(([cycle]) => cycle < from);
-      return wave[key] && kept.slice(Math.max(0, indexAt(kept, start))).concat(wave[key]);
+      if (!wave[key]) return null;
+      const kept = earlier.get(wave.path)?.[key] ?? [];
+      kept.length = indexAt(kept, from - 1) + 1;
+      kept.splice(0, Math.max(0, indexAt(kept, start)));
+      for (const item of wave[key]) kept.push(item);
+      return kept;
     };
     return { ...wave, changes: joined("changes"), frames: joined("frames") };
   });
@@ -84,9 +90,12 @@ function draw() {
   const label = (left, right, y, text) =>
     right - left >= text.length * letter + 2 && shapes.push(svg("text", { x: (left + right) / 2, y }, text));
 
+  const wanted = [from, to, width, row, time.end].join(), isDrawn = drawn === wanted;
+  drawn = wanted;
+
   const least = Math.max(1, ((to - from) * 11 * letter) / width), power = 10 ** Math.floor(Math.log10(least));
   const every = power * [1, 2, 5, 10].find((n) => power * n >= least);
-  for (let at = Math.max(0, Math.ceil((from - time.origin) / every) * every); at + time.origin < to; at += every) {
+  for (let at = Math.max(0, Math.ceil((from - time.origin) / every) * every); !isDrawn && at + time.origin < to; at += every) {
     const left = x(at + time.origin) + 4, text = at.toLocaleString("en");
     shapes.push(upright(at + time.origin, "grid"));
     if (left + text.length * letter < width) shapes.push(svg("text", { class: "tick", x: left, y: row / 2 }, text));
@@ -94,6 +103,8 @@ function draw() {
 
   let y = 0;
   waves.forEach(({ bit, changes, frames }, n) => {
+    say($("names").children[n].lastChild, changes[Math.max(0, indexAt(changes, time.cycle))][1]);
+    if (isDrawn) return;
     y += frames ? 2 * row : row; // a serial line has its bytes above it
     const top = y + 0.13 * row, low = y + 0.89 * row, middle = (top + low) / 2;
     const parts = [];
@@ -107,17 +118,18 @@ function draw() {
     }
     shapes.push(svg("path", { class: bit ? "" : "bus", d: parts.join("") }));
     for (const [first, last, text] of frames?.slice(Math.max(0, indexAt(frames, from)), indexAt(frames, to) + 1) ?? []) {
-      if (x(last) - x(first) < 2) continue;
+      if (x(last) - x(first) < 4) continue;
       shapes.push(svg("rect", { class: "byte", x: x(first), y: y - 0.9 * row, width: x(last) - x(first), height: 0.9 * row, rx: 3 }));
       label(x(first), x(last), y - 0.45 * row, text);
     }
-    say($("names").children[n].lastChild, changes[Math.max(0, indexAt(changes, time.cycle))][1]);
   });
 
-  shapes.push(svg("rect", { class: "future", x: x(time.cycle), y: row, width: width + 5, height }), upright(time.cycle, "cursor"));
-  if (marker !== null) shapes.push(upright(marker, "marker"));
+  if (!isDrawn) picture.replaceChildren(...shapes);
+  for (const shape of cursors) shape.remove();
+  cursors = [svg("rect", { class: "future", x: x(time.cycle), y: row, width: width + 5, height }), upright(time.cycle, "cursor")];
+  if (marker !== null) cursors.push(upright(marker, "marker"));
   picture.style.height = `${height}px`;
-  picture.replaceChildren(...shapes);
+  picture.append(...cursors);
   const now = time.cycle - time.origin, apart = Math.abs(time.cycle - marker);
   say($("clock"), marker === null ? `cycle ${now.toLocaleString("en")}, ${duration(now)}` : `Δ ${apart.toLocaleString("en")} cycles, ${duration(apart)}`);
   const range = { "aria-valuenow": now, "aria-valuemin": time.start - time.origin, "aria-valuemax": time.end - time.origin };
