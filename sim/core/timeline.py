@@ -245,6 +245,7 @@ class Timeline:
             state = self._design_state()
             simulation.tick()
             if self._design_state() == state:
+                simulation.tick(self.stride)  # a slow receiver outside may still be in a frame
                 return True
             if state in seen:  # it goes round in a circle
                 return False

@@ -5,6 +5,7 @@ rows, and a lone key.
 """
 
 from abc import abstractmethod
+from typing import Any
 
 from amaranth import Cat, Module, Signal
 from amaranth.lib.wiring import Component
@@ -18,7 +19,7 @@ class Adapter(Component):
     """Has the ports of our block ``original``, and the user's block ``yours`` inside."""
 
     def __init__(self, yours: Component, original: Component) -> None:
-        self._yours = yours
+        self._yours: Any = yours
         self._original = original
         super().__init__(original.signature)
 

@@ -224,6 +224,18 @@ def test_skew_changes_no_earlier_line():
 
 
 @pytest.mark.slow
+def test_a_garbled_reply_stays_as_it_was_first_shown():
+    bench = make()
+    bench.spoil(skew=-0.07, errors=0, glitches=0, bounce=0)
+    shown = []
+    for cell in range(1, 10):
+        bench.play(cell)
+        finish(bench)
+        assert lines(bench, "host_tx")[: len(shown)] == shown
+        shown = lines(bench, "host_tx")
+
+
+@pytest.mark.slow
 def test_the_monitor_shows_a_line_whole_just_when_the_device_took_it():
     verdicts = set()
     for percent in range(-8, 9):
