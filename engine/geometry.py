@@ -71,6 +71,8 @@ class Geometry:
     """Where each cell is drawn, if not in plain rows and columns."""
     source: str = field(default="", compare=False, repr=False)
     """The text of a user's own game."""
+    layers: int = field(default=1, compare=False, repr=False)
+    """How many layers of equal size the cells make, one after another."""
 
     @staticmethod
     def parse(game: "str | Geometry") -> "Geometry":

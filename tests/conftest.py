@@ -20,7 +20,7 @@ def missing(reason):
     pytest.skip(reason)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def tool():
     """Finds a system program, or skips the test."""
 
@@ -52,7 +52,7 @@ def ghdl_version(path):
     return int(re.search(r"GHDL (\d+)", said)[1])
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def module():
     """Imports a package of one of the extras, or skips the test."""
 

@@ -1,6 +1,7 @@
 """``tribit web``"""
 
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -62,6 +63,7 @@ def web(
 
     import webbrowser
 
+    from ..web.board_bench import BoardBench
     from ..web.server import listen_on, serve
     from ..web.setup import Setup
     from .shared.ports import open_port
@@ -70,9 +72,12 @@ def web(
     hunter = (student or "") if hunt else None
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         socket = stack.enter_context(listen_on(listen, USUAL_PORT))
-        pipe = None if port is None else stack.enter_context(open_port(port, baud, asked))
+        board = None
+        if port is not None:
+            board = BoardBench(partial(open_port, port, baud, asked), asked)
+            stack.enter_context(closing(board))
         with working(lambda: "Building the device"):
-            setup = Setup(asked, x, o, timing, opt.uses(use, copy), hunter, pipe)
+            setup = Setup(asked, x, o, timing, opt.uses(use, copy), hunter, board)
         address = f"http://127.0.0.1:{socket.getsockname()[1]}/"
         print(address, flush=True)
         notice("The bench is ready at that address. Ctrl-C stops it.")

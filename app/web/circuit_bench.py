@@ -23,7 +23,9 @@ from .block_view import BUILDING, Sources, describe, live_block
 from .cursor import Cursor
 from .history import RECEIVER, history
 from .host_line import HostLine
+from .move_log import MoveLog
 from .panel import CELL_PINS, last_marked, position_of, read_panel
+from .refusals import refusal_at
 
 FRAME_SECONDS = 1 / 60
 MAX_SHOWN = 24
@@ -94,6 +96,7 @@ class CircuitBench:
         """The cycle of the last thing done by hand, which the waveform keeps in view."""
         self.cursor = Cursor(self.timeline)
         self._queue = ActQueue(self.timeline, self.cursor)
+        self._log = MoveLog(self.timeline)
 
         self.shown = [path for path in FIRST_SHOWN if path in self.timeline.traces]
         self._console_o_is_unused = True
@@ -115,16 +118,13 @@ class CircuitBench:
     @property
     def position(self) -> Position:
         """The position that the lamps show at the cursor."""
-        return self._position_at(self.cursor.cycle)
+        self.timeline.go_to(self.cursor.cycle)
+        return position_of(read_panel(self.timeline, self.geometry), self.geometry)
 
     @property
-    def position_ahead(self) -> Position:
-        """The position that a move made now would meet, after the acts that are queued."""
-        return self._position_at(self._queue.next_cycle())
-
-    def _position_at(self, cycle: int) -> Position:
-        self.timeline.go_to(cycle)
-        return position_of(read_panel(self.timeline, self.geometry), self.geometry)
+    def moves(self) -> list[Move]:
+        """Those of the latest game, wherever the cursor is."""
+        return self._log.moves()
 
     @property
     def waiting(self) -> float | None:
@@ -172,6 +172,13 @@ class CircuitBench:
 
     def new_game(self) -> None:
         self._press("key_new", 1)
+
+    def set_up(self, moves: list[Move]) -> None:
+        """Play moves into a new bench, with no wait between them."""
+        for move in moves:
+            self.play(move)
+            self.cursor.move_to(self.timeline.end)
+            self._log.catch_up()
 
     def send(self, text: bytes) -> None:
         """Type into the host's serial line."""
@@ -299,8 +306,11 @@ class CircuitBench:
         block = self._block or self.select("")
         now = self.cursor.cycle
         timeline.go_to(now)
+        panel = read_panel(timeline, self.geometry)
+        panel["last"] = last_marked(timeline, now)
+        panel["refusal"] = refusal_at(timeline, now, position_of(panel, self.geometry))
         frame = {
-            "panel": read_panel(timeline, self.geometry) | {"last": last_marked(timeline, now)},
+            "panel": panel,
             "time": self._time(),
             "live": block.now(timeline.get),
             "faults": self._faults(),

@@ -1,12 +1,16 @@
 """A real port, with its lines kept for the serial monitor."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...engine import Pipe
 
 MAX_LINES = 200
 MAX_LINE_BYTES = 500
+PRESSES = b"K", b"C"
+"""How the reports start that the host did not ask for."""
 
 
 class MonitorLine(NamedTuple):
@@ -24,14 +28,24 @@ def printable(data: bytes) -> str:
 
 
 class Listener:
-    """A :class:`Pipe` that passes everything on, and keeps the latest ``lines`` of both ways."""
+    """A :class:`Pipe` that passes everything on, and adds the lines of both ways to ``lines``."""
 
-    def __init__(self, pipe: Pipe) -> None:
+    def __init__(self, pipe: Pipe, lines: deque[MonitorLine]) -> None:
         self._pipe = pipe
         self.baud = pipe.baud
         self.latency = pipe.latency
-        self.lines: deque[MonitorLine] = deque(maxlen=MAX_LINES)
+        self._lines = lines
+        self._is_unlisted = False
         self._unfinished = {"host_rx": b"", "host_tx": b""}
+
+    @contextmanager
+    def unlisted(self) -> Iterator[None]:
+        """The host's own questions, and their answers, are kept out of the lines meanwhile."""
+        self._is_unlisted = True
+        try:
+            yield
+        finally:
+            self._is_unlisted = False
 
     def now(self) -> float:
         return self._pipe.now()
@@ -49,4 +63,5 @@ class Listener:
         *whole, rest = (self._unfinished[wire] + data).split(b"\n")
         self._unfinished[wire] = rest[-MAX_LINE_BYTES:]
         for line in whole:
-            self.lines.append(MonitorLine(0, wire, printable(line[:MAX_LINE_BYTES])))
+            if not self._is_unlisted or line.startswith(PRESSES):
+                self._lines.append(MonitorLine(0, wire, printable(line[:MAX_LINE_BYTES])))

@@ -1,11 +1,12 @@
-"""What the page's panel shows, read from the device's own wires."""
+"""What the page's panel shows: of a simulated device from its own wires, or else of a position."""
 
 from dataclasses import replace
 from typing import Any
 
 from ...engine import Geometry, Position
+from ...engine.games.about import rules_of
 from ...engine.geometry import Line
-from ...engine.rules import EMPTY, SEATS, Result, rule_set_of
+from ...engine.rules import EMPTY, SEATS, Result, completed_lines, rule_set_of
 from ...sim.core.timeline import Timeline, index_at
 
 MAX_LINES_SHOWN = 50
@@ -14,17 +15,55 @@ NO_OWNERS = EMPTY * 9
 CELL_PINS = "cells_x", "cells_o"
 
 
+def field_of(geometry: Geometry) -> dict[str, Any]:
+    """What the page needs to draw a game's field."""
+    rule_set = rule_set_of(geometry)
+    return {
+        "game": geometry.name,
+        "rules": rules_of(geometry),
+        "rows": geometry.rows,
+        "columns": geometry.columns,
+        "layout": geometry.layout,
+        "layers": geometry.layers,
+        "ultimate": bool(geometry.inner_fields),
+        "freeMarks": rule_set.free_marks,
+        "passes": rule_set.has_passes,
+    }
+
+
+def panel_of(position: Position) -> dict[str, Any]:
+    """Where lines do not end the game, all that have been made are shown, and counted."""
+    geometry = position.geometry
+    rule_set = rule_set_of(geometry)
+    lines = position.winning_lines()[:MAX_LINES_SHOWN]
+    totals = None
+    if not rule_set.line_ends_game:
+        made = {seat: completed_lines(geometry, position.cells, seat) for seat in SEATS}
+        lines = made["X"] + made["O"]
+        totals = {seat: len(made[seat]) for seat in SEATS}
+    return {
+        "marks": position.marked(),
+        "closed": [] if position.over else rule_set.closed_cells(position),
+        "lines": lines,
+        "totals": totals,
+        "owners": rule_set.owners(position) or NO_OWNERS,
+        "turn": position.to_move,
+        "result": position.result,
+        "last": position.last,
+    }
+
+
 def read_panel(timeline: Timeline, geometry: Geometry) -> dict[str, Any]:
     """The lamps and keys, in the cycle at which the timeline stands."""
     owners = _marks(timeline, "fields_x", "fields_o")
     return {
         "marks": _marks(timeline, *CELL_PINS),
-        "closed": _high_bits(_get(timeline, "controller.closed")),
+        "closed": high_bits(_get(timeline, "controller.closed")),
         "lines": _lines_made(timeline, geometry),
         "owners": _as_text(owners, len(NO_OWNERS)),
         "turn": SEATS[_get(timeline, "turn_o")],
         "result": _result(timeline),
-        "keys": {seat: _high_bits(_get(timeline, f"keys_{seat.lower()}")) for seat in SEATS},
+        "keys": {seat: high_bits(_get(timeline, f"keys_{seat.lower()}")) for seat in SEATS},
         "sending": {seat: not _get(timeline, f"controller.line_{seat.lower()}") for seat in SEATS},
         "new": _get(timeline, "key_new"),
     }
@@ -59,7 +98,7 @@ def _get(timeline: Timeline, path: str) -> int:
     return timeline.get(path) if path in timeline.simulation._wires else 0
 
 
-def _high_bits(value: int) -> list[int]:
+def high_bits(value: int) -> list[int]:
     """Their numbers, from 1."""
     return [bit + 1 for bit in range(value.bit_length()) if value >> bit & 1]
 
@@ -68,7 +107,7 @@ def _marks(timeline: Timeline, x_path: str, o_path: str) -> dict[int, str]:
     """``X`` or ``O`` for each high bit; or ``XO``, if a fault has lit both."""
     marks: dict[int, str] = {}
     for mark, path in ("X", x_path), ("O", o_path):
-        for number in _high_bits(_get(timeline, path)):
+        for number in high_bits(_get(timeline, path)):
             marks[number] = marks.get(number, "") + mark
     return dict(sorted(marks.items()))
 
@@ -96,5 +135,5 @@ def _lines_made(timeline: Timeline, geometry: Geometry) -> list[Line]:
     else:
         logic = "controller.win_logic"
         lines = geometry.lines
-    made = _high_bits(_get(timeline, f"{logic}.lines_x") | _get(timeline, f"{logic}.lines_o"))
+    made = high_bits(_get(timeline, f"{logic}.lines_x") | _get(timeline, f"{logic}.lines_o"))
     return [lines[number - 1] for number in made[:MAX_LINES_SHOWN] if number <= len(lines)]

@@ -24,8 +24,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...engine import InputError
 from .circuit_bench import CircuitBench
+from .messages import Message
 from .setup import Setup
-from .tab import Message, Tab
+from .tab import Tab
 
 MAX_TABS = 12
 MAX_MESSAGE_BYTES = 2048
@@ -79,7 +80,7 @@ class _Server:
                 return PlainTextResponse("There is no such waveform", 404)
             with TemporaryDirectory(prefix="tribit-") as folder:
                 file = Path(folder, "a.vcd")
-                await asyncio.to_thread(bench.timeline.write_vcd, file, "tribit")
+                await asyncio.to_thread(bench.write_vcd, file)
                 return Response(
                     file.read_bytes(),
                     headers=HEADERS | {"Content-Disposition": 'attachment; filename="tribit.vcd"'},

@@ -3,11 +3,10 @@
 from functools import lru_cache
 from pathlib import Path
 
-from ...engine import Client, Geometry, InputError, Pipe, Player, make_player
+from ...engine import Geometry, InputError, Player, make_player
 from ...engine.games.names import built_in
 from ...engine.games.table import showcase
 from ...engine.players import CHIP, HUMAN, Occupant, make_seats, suited, usual
-from ...engine.referee import EngineReferee
 from ...hdl import Timing
 from ...hdl.catalogue import find_kind
 from ...labs import fault_hunt
@@ -17,18 +16,20 @@ from ...netlist.from_amaranth import Design
 from ...netlist.readers import LANGUAGES
 from ...sim.device.circuit import WHOLE, Circuit
 from ...sim.device.user_blocks import hdl_files
+from .board_bench import BoardBench
 from .circuit_bench import BUILDING, CircuitBench, Sources
-from .listener import Listener
-from .referee_bench import RefereeBench
+from .engine_bench import EngineBench
 
 THINKING_SECONDS = 0.5
-Bench = CircuitBench | RefereeBench
+MAX_KEPT_DESIGNS = 24
+"""More than the games in the page's list that have a circuit."""
+Bench = CircuitBench | EngineBench | BoardBench
 
 
 class Setup:
     """Makes the benches and players of all tabs.
 
-    ``hunter`` is the ID of the student whose faulty device it is, and ``pipe`` a real board's port.
+    ``hunter`` is the ID of the student whose faulty device it is.
     """
 
     def __init__(
@@ -39,11 +40,10 @@ class Setup:
         timing: str,
         uses: dict[str, Path],
         hunter: str | None,
-        pipe: Pipe | None,
+        board: BoardBench | None,
     ) -> None:
-        self._line = Listener(pipe) if pipe else None
-        self.board = Client(self._line, game) if self._line else None
-        self.geometry = self._game_at_start(game)
+        self.board = board
+        self.geometry = board.position.geometry if board else game or Geometry.parse("3x3")
         self.timing = Timing.named(timing)
         self.fault = None
         if hunter is not None:
@@ -53,7 +53,7 @@ class Setup:
         """The names of X's player and O's, with which a new tab starts."""
         self._own_players: dict[str, Player] = {}
         self._seat_players(x, o or (HUMAN if self.fault else usual(self.geometry)))
-        self.locked = bool(uses or self.fault or pipe or self._own_players)
+        self.locked = bool(uses or self.fault or board or self._own_players)
         """Whether the game cannot be changed from the page."""
 
         self._own_design: Design | None = None
@@ -61,14 +61,6 @@ class Setup:
         if uses:
             self._read_blocks(uses)
         self.bench(self.geometry, CHIP in self.seats)  # compiles, so the first page opens at once
-
-    def _game_at_start(self, asked: Geometry | None) -> Geometry:
-        if not self.board:
-            return asked or Geometry.parse("3x3")
-        played = self.board.position.geometry
-        if asked and asked != played:
-            raise InputError(f"the board plays {played.name}, not {asked.name}")
-        return played
 
     def _seat_players(self, x: str, o: str) -> None:
         """A player that a page could not name, such as a user's file, is made once and kept."""
@@ -111,8 +103,10 @@ class Setup:
 
     def bench(self, geometry: Geometry, chip: bool) -> Bench:
         """A new one: around the board, the circuit, or if that cannot referee it, the engine."""
-        if self.board or not geometry.in_hardware:
-            return RefereeBench(self.board or EngineReferee(geometry), self._line)
+        if self.board:
+            return self.board
+        if not geometry.in_hardware:
+            return EngineBench(geometry)
         with BUILDING:
             design = self._own_design or _stock(geometry, geometry.name, self.timing, chip)
         return CircuitBench(design, geometry, self.timing, self.fault, self._own_sources)
@@ -138,7 +132,7 @@ class Setup:
         return player
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=MAX_KEPT_DESIGNS)
 def _stock(geometry: Geometry, name: str, timing: Timing, chip: bool) -> Design:
     """While a design is kept, so is its compiled code."""
     return Circuit(geometry, timing, chip).device()

@@ -1,82 +1,88 @@
 """One page's bench, its seats, and what each of its messages does."""
 
-import math
 import time
-from typing import Any
+from uuid import uuid4
 
-from ...engine import DeviceError, Geometry, InputError, Player, PlayerError, Position, make_player
-from ...engine.games.about import rules_of
-from ...engine.notation import parse_move
-from ...engine.players import CHIP, HUMAN, suited, usual
-from ...engine.rules import SEATS, Move, cell_of, rule_set_of
+from ...engine import DeviceError, Geometry, InputError, Player, PlayerError
+from ...engine.notation import MAX_MOVES, parse_move, parse_moves, replay, spell_moves
+from ...engine.players import CHIP, HUMAN, usual
+from ...engine.rules import SEATS, Move, Seat
 from ...hdl import ParameterError
 from ...netlist.errors import DesignError
+from .board_bench import BoardBench
 from .circuit_bench import CircuitBench
+from .engine_bench import EngineBench
+from .messages import Message, number_in, text_in
+from .panel import field_of
+from .probes import probe
+from .scores import Scorer
 from .setup import Setup
 
-MAX_TEXT = 200
 PAUSE_SECONDS = 0.35
 """A program waits so long before it moves, so that the move before can be seen."""
-Message = dict[str, Any]
 _TOLD_TO_PAGE = InputError, DesignError, ParameterError, DeviceError, PlayerError
 
 
-def _number(message: Message, key: str, low: float, high: float) -> float:
-    value = message.get(key)
-    if not (isinstance(value, int | float) and low <= value <= high and math.isfinite(value)):
-        raise InputError(f"{key} must be a number from {low:g} to {high:g}")
-    return value
-
-
-def _text(message: Message, key: str) -> str:
-    value = message.get(key)
-    if not (isinstance(value, str) and len(value) <= MAX_TEXT):
-        raise InputError(f"{key} must be text, of up to {MAX_TEXT} characters")
-    return value
-
-
 class Tab:
-    """Each of ``greet``, ``tick`` and ``obey`` gives the frame to send to the page, if any."""
+    """Each of ``greet``, ``tick`` and ``obey`` gives the frame to send to the page, if any.
+
+    The page is told the moves, and keeps them. If it finds another tab here than the one it knew,
+    it hands them back: in ``recall`` messages, since they may be many, and then ``game``.
+    """
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
+        self._id = uuid4().hex
         self._is_scoring = False
-        self._start(setup.geometry, setup.seats)
+        self._programs_moves = 0
+        """A count that the page repeats with a press, to say what it had seen by then."""
+        self._recalled: list[str] = []
+        self._start(setup.geometry, setup.seats, [])
 
-    def _start(self, geometry: Geometry, names: list[str]) -> None:
-        """Begin anew on another bench. Nothing changes unless all of it succeeds."""
+    def _start(self, geometry: Geometry, names: list[str], moves: list[Move]) -> None:
+        """Go over to another bench, with these moves made. Nothing changes unless all succeeds."""
         seats = [self._setup.occupant(name, geometry) for name in names]
-        self.bench = self._setup.bench(geometry, CHIP in names)
+        bench = self._setup.bench(geometry, CHIP in names)
+        if moves and not isinstance(bench, BoardBench):
+            position = replay(moves, geometry)
+            bench.set_up(moves)
+            if bench.position.marked() != position.marked():
+                raise InputError("the device does not take the moves of that game")
+        self.bench = bench
         self._geometry = geometry
         self._names = list(names)
         self._seats = seats
-        self._scorer = make_player("pro", geometry) if "pro" in suited(geometry) else None
-        self._scored_position: Position | None = None
-        self._scores: dict[int, float] = {}
+        self._scorer = Scorer(geometry)
         self._is_stalled = False
-        """Whether a program or the board has failed. It is tried again when the page speaks."""
+        """Whether a program has failed. It is tried again when the page speaks."""
         self._is_described = False
+        self._sent_moves: list[Move] = []
         self._last_move_at = time.monotonic()
+
+    def _name_at(self, seat: Seat) -> str:
+        return self._names[SEATS.index(seat)]
 
     @property
     def _program(self) -> Player | str | None:
         """The one whose turn it is, if it can move now."""
-        if self._is_stalled or self._names == [HUMAN, HUMAN] or not self.bench.ready:
+        bench = self.bench
+        if self._is_stalled or self._names == [HUMAN, HUMAN] or not bench.ready:
             return None
-        occupant = self._seats[SEATS.index(self.bench.position.to_move)]
+        if HUMAN not in self._names and isinstance(bench, EngineBench) and bench.undone:
+            return None  # two programs' game is being looked through
+        occupant = self._seats[SEATS.index(bench.position.to_move)]
         return None if occupant == HUMAN else occupant
 
     def delay(self) -> float | None:
         """The seconds until it next has something to do, if it ever has."""
         if self._program:
             return max(0, self._last_move_at + PAUSE_SECONDS - time.monotonic())
-        if self._is_stalled and self.bench.kind == "board":
-            return None
         return self.bench.waiting
 
     def greet(self) -> Message:
         """A page has connected, and knows nothing."""
         self._is_described = False
+        self._recalled = []
         if isinstance(self.bench, CircuitBench):
             self.bench.resend()
         return self._frame()
@@ -87,25 +93,29 @@ class Tab:
             program = self._program
             if program and not self.delay():
                 self.bench.let_play(program)
+                self._programs_moves += 1
                 self._last_move_at = time.monotonic()
             elif not self.bench.poll():
                 return None
+            elif isinstance(self.bench, BoardBench):
+                self._is_stalled = False  # with news from the board, a program may fare better
             return self._frame()
         except _TOLD_TO_PAGE as error:
+            self._is_stalled = True
             return self._refusal(error)
 
-    def obey(self, message: Message) -> Message:
+    def obey(self, message: Message) -> Message | None:
         """Do what the page says. Anything wrong with it comes back as the frame's ``notice``."""
         self._is_stalled = False
         try:
+            if message.get("do") == "recall":
+                return self._recall(text_in(message, "moves"))
             self._obey(message)
             return self._frame()
         except _TOLD_TO_PAGE as error:
             return self._refusal(error)
 
     def _refusal(self, error: Exception) -> Message:
-        would_fail_again = self._program is not None and not self.delay()
-        self._is_stalled = isinstance(error, DeviceError | PlayerError) or would_fail_again
         self._is_described = False  # so that a control which was refused goes back
         return self._frame() | {"notice": str(error)}
 
@@ -113,25 +123,24 @@ class Tab:
         bench = self.bench
         match message.get("do"):
             case "play":
-                seat = message.get("seat")
-                bench.play(self._move_in(message), seat if seat in SEATS else None)
+                bench.play(self._move_in(message), self._seat_for(message))
                 bench.poll()  # at full speed, the first frame then has the mark already
                 self._last_move_at = time.monotonic()
             case "new":
                 bench.new_game()
                 self._last_move_at = time.monotonic()
-            case "send":
-                bench.send(_text(message, "text").encode("utf-8", "replace") + b"\n")
+            case "send" if not isinstance(bench, EngineBench):
+                bench.send(text_in(message, "text").encode("utf-8", "replace") + b"\n")
             case "game":
-                self._change_game(self._setup.game(_text(message, "name")))
+                self._change_game(message)
             case "seat":
-                self._seat(1 if message.get("seat") == "O" else 0, _text(message, "player"))
+                self._seat(1 if message.get("seat") == "O" else 0, text_in(message, "player"))
             case "scores":
                 self._is_scoring = bool(message.get("on"))
             case "step" if message.get("unit") == "move":
-                bench.step_move(int(_number(message, "by", -1, 1)))
+                self._step_move(int(number_in(message, "by", -1, 1)))
             case _ if isinstance(bench, CircuitBench):
-                _probe(bench, message)
+                probe(bench, message)
             case _:
                 raise InputError("there is no circuit to look into here")
 
@@ -139,13 +148,59 @@ class Tab:
         cell = message.get("cell")
         if type(cell) is int and 0 < cell <= self._geometry.cells:
             return cell
-        return parse_move(_text(message, "move"), self._geometry)
+        return parse_move(text_in(message, "move"), self._geometry)
 
-    def _change_game(self, geometry: Geometry) -> None:
-        """The players stay, if they can play it."""
+    def _seat_for(self, message: Message) -> Seat | None:
+        """Whose move a press is, or ``None`` for the side to move. It is never a program's."""
+        seat = message.get("seat") if message.get("seat") in SEATS else None
+        if self._names == [HUMAN, HUMAN]:
+            return seat
+        position = self.bench.position
+        if position.over:
+            return seat  # the referee refuses it
+        if HUMAN not in self._names:
+            raise InputError("programs play both sides: choose human for one, to take its turns")
+        own = SEATS[self._names.index(HUMAN)]
+        program = SEATS[1 - SEATS.index(own)]
+        name = self._name_at(program)
+        if seat == program:
+            raise InputError(f"console {seat} is {name}'s, and it is {position.to_move}'s turn")
+        has_moved_since = message.get("seen", self._programs_moves) != self._programs_moves
+        # A console names its side, so a circuit refuses a press out of turn by itself.
+        is_out_of_turn = position.to_move == program and not isinstance(self.bench, CircuitBench)
+        if has_moved_since or is_out_of_turn:
+            raise InputError(f"that came during {name}'s turn, and was not played")
+        return own
+
+    def _step_move(self, direction: int) -> None:
+        """With no time to stop, a step against a program ends at a person's turn."""
+        bench = self.bench
+        bench.step_move(direction)
+        if not isinstance(bench, EngineBench) or HUMAN not in self._names:
+            return
+        while direction < 0 and bench.moves and self._name_at(bench.position.to_move) != HUMAN:
+            bench.step_move(-1)
+        while bench.undone and self._name_at(bench.position.to_move) != HUMAN:
+            bench.step_move(1)
+
+    def _recall(self, moves: str) -> None:
+        if len(self._recalled) > MAX_MOVES:
+            raise InputError(f"the limit is {MAX_MOVES:,} moves")
+        self._recalled += moves.split(",")
+
+    def _change_game(self, message: Message) -> None:
+        """It begins with any recalled moves. The players stay, unless the message names others."""
+        recalled = ",".join(self._recalled)
+        self._recalled = []
+        if isinstance(self.bench, BoardBench):
+            raise InputError("the board keeps its own game")
+        geometry = self._setup.game(text_in(message, "name"))
         offered = self._setup.players(geometry)
-        names = [name if name in offered else usual(geometry) for name in self._names]
-        self._start(geometry, names)
+        names = []
+        for seat in SEATS:
+            name = message.get(seat, self._name_at(seat))
+            names.append(name if name in offered else usual(geometry))
+        self._start(geometry, names, parse_moves(recalled, geometry))
 
     def _seat(self, place: int, name: str) -> None:
         occupant = self._setup.occupant(name, self._geometry)
@@ -153,80 +208,38 @@ class Tab:
         names[place] = name
         bench = self.bench
         if name == CHIP and isinstance(bench, CircuitBench) and "auto_x" not in bench.pins:
-            self._start(self._geometry, names)  # it takes another device
+            self._start(self._geometry, names, bench.moves)  # it takes another device
         self._names = names
         self._seats[place] = occupant
         self._is_described = False
 
     def _frame(self) -> Message:
         frame = self.bench.frame()
-        if self._is_scoring and self._scorer:
-            frame["panel"]["scores"] = self._scores_by(self._scorer)
+        frame["panel"]["seen"] = self._programs_moves
+        if self._is_scoring:
+            frame["panel"]["scores"] = self._scorer.scores(self.bench.position)
+        moves = self.bench.moves
+        if moves != self._sent_moves or not self._is_described:
+            self._sent_moves = list(moves)
+            frame["moves"] = spell_moves(moves, self._geometry)
         if not self._is_described:
             self._is_described = True
             frame["setup"] = self._description()
         return frame
 
-    def _scores_by(self, scorer: Player) -> dict[int, float]:
-        position = self.bench.position
-        if position != self._scored_position:
-            scores = scorer.choose(position).scores if position.legal_cells() else None
-            self._scores = {cell_of(move): score for move, score in (scores or {}).items()}
-            self._scored_position = position
-        return self._scores
-
     def _description(self) -> Message:
         """What changes only with the game or the players."""
         setup = self._setup
-        geometry = self._geometry
-        rule_set = rule_set_of(geometry)
-        return {
+        return field_of(self._geometry) | {
+            "id": self._id,
             "kind": self.bench.kind,
-            "game": geometry.name,
             "games": setup.games,
             "locked": setup.locked,
             "hunt": bool(setup.fault),
-            "rules": rules_of(geometry),
-            "rows": geometry.rows,
-            "columns": geometry.columns,
-            "layout": geometry.layout,
-            "ultimate": bool(geometry.inner_fields),
             "consoles": isinstance(self.bench, CircuitBench) and "keys_x" in self.bench.pins,
-            "freeMarks": rule_set.free_marks,
-            "passes": rule_set.has_passes,
-            "players": setup.players(geometry),
+            "players": setup.players(self._geometry),
             "seats": self._names,
-            "scoring": self._is_scoring if self._scorer else None,
+            "scoring": self._is_scoring,
+            "scorer": self._scorer.name,
             "clockHz": setup.timing.clock_hz,
         }
-
-
-def _probe(bench: CircuitBench, message: Message) -> None:
-    """Obey the messages that need a circuit."""
-    cursor = bench.cursor
-    match message.get("do"):
-        case "step":
-            unit = bench.timing.divisor if message.get("unit") == "bit" else 1
-            cursor.seek(cursor.cycle + unit * _number(message, "by", -1, 1))
-        case "seek":
-            cursor.seek(_number(message, "cycle", -(2**53), 2**53))
-        case "run":
-            cursor.run(bool(message.get("playing")), _number(message, "speed", 1e-7, 1))
-        case "select":
-            bench.select(_text(message, "path"))
-        case "show":
-            bench.show(_text(message, "path"), bool(message.get("on")))
-        case "hold":
-            level = None
-            if message.get("level") is not None:
-                level = int(_number(message, "level", 0, 1))
-            bench.hold(_text(message, "path"), int(_number(message, "bit", 0, 10_000)), level)
-        case "spoil":
-            bench.spoil(
-                skew=_number(message, "skew", -0.15, 0.15),
-                errors=_number(message, "errors", 0, 0.2),
-                glitches=_number(message, "glitches", 0, 1),
-                bounce=_number(message, "bounce", 0, 20),
-            )
-        case _:
-            raise InputError("the bench does not know that message")

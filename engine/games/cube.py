@@ -30,7 +30,7 @@ def _read(name: str) -> Geometry | None:
     places = product(range(side), repeat=3)
     layout = tuple((row, layer * (side + 1) + column) for layer, row, column in places)
     name = f"{side}x{side}x{side}"
-    return Geometry(side * side, side, side, name, sets=_lines(side), layout=layout)
+    return Geometry(side * side, side, side, name, sets=_lines(side), layout=layout, layers=side)
 
 
 GAME = Entry(_read, names=("3x3x3", "4x4x4"), showcase=("3x3x3", "4x4x4"))

@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -46,9 +47,7 @@ class Minimax(Player):
 
     def think(self, position: Position, seconds: float | None) -> Choice:
         """If time runs short, the deepest search that was finished decides."""
-        geometry = position.geometry
-        self._deadline = time.monotonic() + 0.9 * (seconds or PATIENCE)
-        self._win = 4 * len(geometry.lines) * 2**geometry.k  # more than all lines are worth
+        self._begin(position, seconds)
         candidates = self._candidates(position, shuffle=True)
         for depth in range(1, self._depth + 1):
             try:
@@ -57,6 +56,26 @@ class Minimax(Player):
                 break
             candidates.sort(key=lambda each: each.move != best)
         return Choice(candidates[0].move)
+
+    def scores(self, position: Position, seconds: float | None) -> dict[Move, float]:
+        """What each move that is tried gains the mover. It is slower than choosing one."""
+        self._begin(position, seconds)
+        sign = _SIGNS[position.to_move]
+        candidates = self._candidates(position)
+        scores: dict[Move, float] = {move: sign * gain for move, gain, _ in candidates}
+        with suppress(_TimeIsUp):
+            for depth in range(1, self._depth + 1):
+                deeper = {}
+                for move, gain, _ in candidates:
+                    value = self._value_of(position.play(move), depth, gain, -math.inf, math.inf)
+                    deeper[move] = sign * value
+                scores = deeper
+        return scores
+
+    def _begin(self, position: Position, seconds: float | None) -> None:
+        geometry = position.geometry
+        self._deadline = time.monotonic() + 0.9 * (seconds or PATIENCE)
+        self._win = 4 * len(geometry.lines) * 2**geometry.k  # more than all lines are worth
 
     def _candidates(self, position: Position, shuffle: bool = False) -> list[_Candidate]:
         """The moves worth trying, the most promising first."""

@@ -19,7 +19,7 @@ export function send(message) {
   socket.send(JSON.stringify(message));
 }
 
-export function connect(hear) {
+export function connect(hear, onLoss) {
   socket = new WebSocket(`ws://${location.host}/talk?tab=${tab}`);
   socket.onmessage = (event) => {
     $("connection").hidden = true;
@@ -27,14 +27,15 @@ export function connect(hear) {
   };
   socket.onclose = ({ code }) => {
     $("connection").hidden = false;
+    onLoss();
     if (code === TAKEN_OVER) {
-      const back = html("button", { onclick: () => connect(hear) }, "Bring it here");
+      const back = html("button", { onclick: () => connect(hear, onLoss) }, "Bring it here");
       $("connection").replaceChildren("This bench is open in another tab. ", back);
       return;
     }
     say($("connection"), code === FULL
       ? "The bench has all the tabs that it can take. Close one, and this will open."
       : "The connection is lost. Is tribit web still running? Trying again…");
-    setTimeout(() => connect(hear), 1000);
+    setTimeout(() => connect(hear, onLoss), 1000);
   };
 }

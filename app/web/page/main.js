@@ -1,25 +1,57 @@
 // Hands each part of a message to the part of the page that shows it.
 
-import { $, offer, say, switcher } from "./dom.js";
+import { CellNumber } from "./cell_number.js";
+import { onChoice } from "./choosing.js";
+import { $, all, offer, say, switcher } from "./dom.js";
 import * as faults from "./faults.js";
 import * as inside from "./inside.js";
+import { KeptGames } from "./kept.js";
 import { connect, send, tab } from "./link.js";
 import * as monitor from "./monitor.js";
 import * as panel from "./panel.js";
 import * as scope from "./scope.js";
+import { Waiting } from "./waiting.js";
 
 const OTHER = "Another size…";
 const REFEREES = { circuit: "", engine: " The engine is the referee here.", board: " The board is the referee." };
 const HUNT = " One wire of this device is stuck: find it.";
-let setup;
+let setup, refusal, afterwards, restoring = false;
+const tell = (text) => say($("notice"), text);
+const kept = new KeptGames(tab);
+const waiting = new Waiting($("waiting"), $("waiting-for"), all("main, header label"));
+const cellNumber = new CellNumber(panel.focus, panel.play, tell);
+
+// `done` is what to say once the bench is there, and `failed` what goes before the server's reason.
+function ask(what, messages, done = "", failed = "") {
+  afterwards = { done, failed };
+  waiting.begin(what);
+  messages.forEach(send);
+}
+
+// True if the server is now being handed the game that it had forgotten.
+function bringBack(offered) {
+  const earlier = kept.forgotten(offered);
+  if (!earlier) return false;
+  const lost = `Your game of ${earlier.game} is lost`;
+  if (offered.kind === "board" || (offered.locked && offered.game !== earlier.game)) {
+    afterwards = { done: `${lost}: the bench was started again for something else.` };
+    return false;
+  }
+  const note = offered.kind === "circuit" ? " Its waveform starts anew, with no faults." : "";
+  restoring = true;
+  ask(`Bringing back your game of ${earlier.game}`, kept.opening(earlier.game, earlier.seats),
+    `The server had forgotten your game, so it was played in again.${note}`, `${lost}: `);
+  return true;
+}
 
 function setUp(given) {
   const isNew = given.game !== setup?.game;
   setup = given;
   document.body.dataset.kind = setup.kind;
-  offer($("game"), [...new Set([...setup.games, setup.game]), ...(setup.locked ? [] : [OTHER])], setup.game);
+  offer($("game"), [...new Set([...setup.games, setup.game, ...(setup.locked ? [] : [...kept.names(), OTHER])])], setup.game);
   ["X", "O"].forEach((seat, n) => offer($(`seat-${seat}`), setup.players, setup.seats[n]));
-  Object.assign($("scores"), { checked: setup.scoring, disabled: setup.scoring === null });
+  $("scores").checked = setup.scoring;
+  $("scores").parentElement.title = `How ${setup.scorer} rates each move: the higher, the better`;
   say($("rules"), setup.rules + (setup.hunt ? HUNT : REFEREES[setup.kind]));
   say($("notice"), "");
   if (isNew) faults.choose();
@@ -28,11 +60,31 @@ function setUp(given) {
 }
 
 connect((message) => {
-  if (message.setup) setUp(message.setup);
+  if (!message.setup && restoring) return;
+  if (message.setup && !restoring && bringBack(message.setup)) return;
+  if (message.setup) {
+    restoring = false;
+    waiting.end();
+    setUp(message.setup);
+    kept.keepSetup(setup);
+    tell(message.notice ? "" : (afterwards?.done ?? ""));
+  }
+  if (message.moves !== undefined) kept.keepMoves(setup.game, message.moves);
   if (message.block) inside.describe(message.block);
   if (message.waves) scope.take(message.waves, message.time.start);
   if (message.lines) monitor.take(message.lines, message.time?.start);
-  if (message.notice) say($("notice"), message.notice[0].toUpperCase() + message.notice.slice(1));
+  if (message.panel.refusal?.cycle !== refusal?.cycle) {
+    if (message.panel.refusal || $("notice").textContent === refusal?.text) tell(message.panel.refusal?.text ?? "");
+    refusal = message.panel.refusal;
+  }
+  if (message.notice) {
+    const notice = (afterwards?.failed ?? "") + message.notice;
+    tell(notice[0].toUpperCase() + notice.slice(1));
+  }
+  if (message.setup) afterwards = null;
+  $("trouble").hidden = !message.trouble;
+  if (message.trouble) say($("trouble"), `The board is not connected. Trying again… Last try: ${message.trouble}`);
+  showPause(message.time);
   panel.show(message.panel);
   monitor.show(message.time?.cycle);
   if (message.time) {
@@ -40,18 +92,32 @@ connect((message) => {
     inside.show(message.live);
     scope.show(message.time);
   }
+}, () => {
+  restoring = false;
+  afterwards = null;
+  waiting.end();
 });
 
-$("game").onchange = ({ target }) => {
-  const name = target.value === OTHER ? prompt("Rows × columns, and the length of a line, as in 6x7k4") : target.value;
-  if (!name) return (target.value = setup.game);
-  send({ do: "game", name });
-  say($("notice"), `Building ${name}…`);
-};
-for (const seat of ["X", "O"]) $(`seat-${seat}`).onchange = ({ target }) => send({ do: "seat", seat, player: target.value });
+function showPause(time) {
+  $("paused").hidden = !time || time.playing;
+  const waits = time?.queued === 1 ? "1 thing that you did waits" : `${time?.queued} things that you did wait`;
+  say($("paused-words"), time?.queued ? `Paused. ${waits} for time to run.` : "Paused. What you press waits for time to run.");
+}
+
+onChoice($("game"), () => setup.game, (choice) => {
+  const typed = choice === OTHER ? prompt("Rows × columns, and the length of a line, as in 6x7k4") : choice;
+  const name = typed?.trim().toLowerCase();
+  if (!name) return ($("game").value = setup.game);
+  const note = kept.has(setup.game) ? `Your game of ${setup.game} is kept: choose it again to go back to it.` : "";
+  ask(`Building ${choice === OTHER ? name : choice}`, kept.opening(choice === OTHER ? name : choice), note);
+}, tell);
+["X", "O"].forEach((seat, n) =>
+  onChoice($(`seat-${seat}`), () => setup.seats[n], (player) => ask(`Seating ${player}`, [{ do: "seat", seat, player }]), tell));
 $("scores").onchange = ({ target }) => send({ do: "scores", on: target.checked });
 $("new").onclick = () => send({ do: "new" });
-$("pass").onclick = () => send({ do: "play", move: "pass" });
+$("pass").onclick = (event) => event.detail < 2 && panel.pass();
+$("pass").onkeydown = (event) => event.repeat && event.key === "Enter" ? event.preventDefault() : undefined;
+$("resume").onclick = scope.toggle;
 $("undo").onclick = () => scope.step("move", -1);
 $("redo").onclick = () => scope.step("move", 1);
 $("help").onclick = () => $("help-text").showModal();
@@ -75,8 +141,12 @@ const CIRCUIT_KEYS = {
 };
 addEventListener("keydown", (event) => {
   const typing = event.target.closest('input:not([type="checkbox"], [type="range"]), select, dialog');
-  if (!setup || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!setup || waiting.isOn || typing || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
-  if (/^[1-9]$/.test(key) && setup.rows * setup.columns <= 9) panel.play(Number(key));
+  const isDigit = /^[0-9]$/.test(key);
+  if (!isDigit && key !== "shift") cellNumber.drop();
+  if (isDigit && panel.pans()) tell("This field has no numbers: go to a cell with Tab and the arrows, and press Enter.");
+  else if (isDigit) cellNumber.add(Number(key), setup.rows * setup.columns);
   else (KEYS[key] ?? (setup.kind === "circuit" ? CIRCUIT_KEYS[key] : null))?.();
 });
+addEventListener("pointerdown", () => cellNumber.drop());

@@ -1,15 +1,17 @@
 // The field's lamps, the consoles, and whose turn it is.
 
 import { $, all, html, say, svg } from "./dom.js";
+import { isStraight, shortened, standing } from "./field_marks.js";
 import { send } from "./link.js";
 
-const WINDOW = 21; // a field with a longer side is seen through a square that pans
+const WINDOW = innerWidth < 600 ? 15 : 21; // a field with a longer side is seen through a square that pans
 const GAP = 0.3; // between fields or layers, in cells
+const LABEL = 0.55; // above a layer, in cells
 const GLYPHS = { X: "X", O: "O", XO: "⊗" };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 let setup, panel, corner, lamps, overlay, owners;
 
-const pans = () => !setup.layout.length && Math.max(setup.rows, setup.columns) > WINDOW + 4;
+export const pans = () => !setup.layout.length && Math.max(setup.rows, setup.columns) > WINDOW + 4;
 const extent = () => [setup.rows, setup.columns].map((side) => (pans() ? Math.min(side, WINDOW) : side));
 const placeOf = (cell) => [Math.floor((cell - 1) / setup.columns), (cell - 1) % setup.columns];
 const nameOf = (cell) => (pans() ? placeOf(cell).map((n) => n + 1).join(":") : `${cell}`);
@@ -47,9 +49,9 @@ function places() {
     });
   }
   let layout = setup.layout;
-  const [height, width] = [0, 1].map((axis) => 1 + Math.max(...layout.map((place) => place[axis])));
-  const layers = (width + 1) / (height + 1);
-  if (Number.isInteger(layers) && layers > 2 && layout.length === layers * height * height) {
+  const height = 1 + Math.max(...layout.map((place) => place[0]));
+  const layers = setup.layers;
+  if (layers > 2) {
     const across = Math.ceil(Math.sqrt(layers)) * (height + 1); // a cube's layers wrap, to be larger
     layout = layout.map(([row, column]) => [row + Math.floor(column / across) * (height + 1), column % across]);
   }
@@ -57,10 +59,12 @@ function places() {
     const used = [...new Set(layout.map((place) => place[axis]))].sort((a, b) => a - b);
     return new Map(used.map((at, n) => [at, n + GAP * (at - used[0] - n)]));
   });
-  return layout.map(([row, column], n) => [n + 1, squeezed[0].get(row), squeezed[1].get(column)]);
+  const labels = (row) => (layers > 1 ? LABEL * (1 + Math.floor(row / (height + 1))) : 0);
+  return layout.map(([row, column], n) => [n + 1, squeezed[0].get(row) + labels(row), squeezed[1].get(column)]);
 }
 
 function buildField() {
+  const focused = $("field").contains(document.activeElement) && Number(document.activeElement.dataset.cell);
   lamps = new Map(places().map(([cell, row, column]) => {
     const button = html("button", { "--row": row, "--column": column, "data-cell": cell, tabindex: -1 });
     button.onclick = () => play(cell);
@@ -76,8 +80,15 @@ function buildField() {
   overlay = svg("svg", { viewBox: `0 0 ${columns} ${rows}`, "aria-hidden": true });
   $("field").style.setProperty("--rows", rows);
   $("field").style.setProperty("--columns", columns);
-  $("field").replaceChildren(...every.map((lamp) => lamp.button), ...owners, overlay);
+  const labels = Array.from({ length: setup.layers > 1 ? setup.layers : 0 }, (_, n) => {
+    const { row, column } = every[(n * every.length) / setup.layers];
+    return html("div", { class: "layer", "--row": row - LABEL, "--column": column }, `Layer ${n + 1}`);
+  });
+  $("field").replaceChildren(...every.map((lamp) => lamp.button), ...owners, ...labels, overlay);
+  if (focused) (lamps.get(focused) ?? every[every.length >> 1]).button.focus({ preventScroll: true });
 }
+
+export const focus = (cell) => lamps.get(cell).button.focus();
 
 function walk(cell, [down, across]) {
   const from = lamps.get(cell);
@@ -95,8 +106,11 @@ function pan(down, across) {
 }
 
 export function play(cell, seat) {
-  send(setup.freeMarks ? { do: "play", move: `${cell}${$("mark").value}` } : { do: "play", cell, seat });
+  const seen = panel?.seen;
+  send(setup.freeMarks ? { do: "play", move: `${cell}${$("mark").value}`, seen } : { do: "play", cell, seat, seen });
 }
+
+export const pass = () => send({ do: "play", move: "pass", seen: panel?.seen });
 
 function makeConsole(seat) {
   const keys = Array.from({ length: setup.rows * setup.columns }, (_, n) =>
@@ -111,7 +125,7 @@ export function show(given) {
   if (moved && pans() && !lamps.has(panel.last)) centreOn(...placeOf(panel.last));
   else light();
   const over = panel.result !== "unfinished";
-  say($("status"), !over ? `${panel.turn} to move` : panel.result === "draw" ? "A draw" : `${panel.result} wins`);
+  say($("status"), standing(panel));
   $("status").className = over ? panel.result : panel.turn;
   $("new").classList.toggle("down", Boolean(panel.new));
   for (const seat of setup.consoles ? ["X", "O"] : []) {
@@ -125,13 +139,18 @@ export function show(given) {
 function light() {
   const closed = new Set(panel.closed), scores = panel.scores ?? {};
   const best = Math.max(...Object.values(scores));
-  for (const [cell, { button }] of lamps) {
+  const won = new Set(setup.ultimate ? [] : panel.lines.flat());
+  for (const [cell, lamp] of lamps) {
+    const { button } = lamp;
     const mark = panel.marks[cell], score = scores[cell];
     const state = mark ?? (closed.has(cell) ? "closed" : score === undefined ? "empty" : "score");
-    say(button, mark ? GLYPHS[mark] : state === "score" ? shortened(score) : "");
-    button.className = [state, score === best && "best", cell === panel.last && "last"].filter(Boolean).join(" ");
-    button.title = nameOf(cell);
-    button.setAttribute("aria-label", `Cell ${nameOf(cell)}: ${state === "score" ? `scores ${score}` : state}`);
+    const classes = [state, score === best && "best", cell === panel.last && "last", won.has(cell) && "won"].filter(Boolean).join(" ");
+    if (lamp.shown === `${classes} ${score}`) continue;
+    lamp.shown = `${classes} ${score}`;
+    say(button, mark ? GLYPHS[mark] : state === "score" ? shortened(score, lamps.size) : "");
+    button.className = classes;
+    button.title = nameOf(cell) + (state === "score" ? `: scores ${score}` : "");
+    button.setAttribute("aria-label", `Cell ${nameOf(cell)}: ${state === "score" ? `scores ${score}` : state}${won.has(cell) ? ", in a line" : ""}`);
   }
   owners.forEach((element, n) => {
     const owner = panel.owners[n];
@@ -140,13 +159,13 @@ function light() {
     element.setAttribute("aria-label", `Field ${n + 1} is ${owner}'s`);
     say(element, owner);
   });
-  overlay.replaceChildren(...panel.lines.map((line) => {
-    const points = line.map((cell) => lamps.get(cell)).filter(Boolean).map((lamp) => `${lamp.column + 0.5},${lamp.row + 0.5}`);
+  const lines = panel.lines.map((line) => line.map((cell) => lamps.get(cell)).filter(Boolean));
+  overlay.classList.toggle("counted", Boolean(panel.totals));
+  overlay.replaceChildren(...lines.filter((line) => isStraight(line, setup.ultimate)).map((line) => {
+    const points = line.map((lamp) => `${lamp.column + 0.5},${lamp.row + 0.5}`);
     return svg("polyline", { points: points.join(" ") });
   }));
 }
-
-const shortened = (score) => (score < 1000 || lamps.size <= 25 ? `${Math.round(score)}` : `${Math.round(score / 1000)}k`);
 
 for (const button of all("[data-pan]")) button.onclick = () => pan(...button.dataset.pan.split(",").map((n) => 5 * n));
 $("pan").onsubmit = (event) => {

@@ -136,8 +136,9 @@ def test_a_lost_connection(visit):
         page.process.kill()
         expect(page.locator("#connection")).to_contain_text("connection is lost")
         with server(port=page.url.rpartition(":")[2].strip("/")):
+            expect(page.locator("#notice")).to_contain_text("played in again")
             expect(page.locator("#connection")).to_be_hidden()
-            field_is(page, "." * 9)
+            field_is(page, "....X....")
 
 
 def test_other_games_by_keyboard(visit):

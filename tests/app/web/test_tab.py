@@ -8,6 +8,7 @@ from support.commands import tribit
 from tribit.app.web import tab as tab_module
 from tribit.app.web.setup import Setup
 from tribit.app.web.tab import Tab
+from tribit.engine import Geometry
 from tribit.explain.live import LiveBlock
 from tribit.sim import Simulation
 from tribit.sim.core import timeline
@@ -160,3 +161,82 @@ def test_every_block_can_be_shown(game):
             for heading, cell in zip(table["headings"], table["rows"][row], strict=True):
                 if heading in block.ports and cell in ("0", "1"):
                     assert simulation.get(".".join([*block.path, heading])) == int(cell)
+
+
+def settle(tab):
+    return do(tab, "scores", on=False)["panel"]
+
+
+def engine_tab(game, x="human", o="human"):
+    return Tab(Setup(Geometry.parse(game), x, o, "lab", {}, None, None))
+
+
+@pytest.mark.slow
+def test_the_chip_is_seated_in_mid_game(monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_ACTIONS", 2)  # the first moves are forgotten meanwhile
+    tab = make()
+    for cell in 7, 8:
+        do(tab, "play", cell=cell)
+    do(tab, "new")
+    for cell in 9, 5, 1, 2, 3:
+        do(tab, "play", cell=cell)
+    frame = do(tab, "seat", seat="O", player="chip")
+    assert (frame["moves"], frame["panel"]["result"]) == ("9,5,1,2,3,8", "O")
+
+
+@pytest.mark.slow
+def test_a_closed_cell_is_not_called_taken():
+    tab = engine_tab("ultimate")
+    do(tab, "play", cell=1)
+    assert "not in a field" in do(tab, "play", cell=81)["panel"]["refusal"]["text"]
+    assert "from 1 to 81" in do(tab, "send", text="O999")["panel"]["refusal"]["text"]
+    assert do(tab, "play", cell=2)["panel"]["refusal"] is None
+
+
+def test_a_person_never_makes_a_programs_move():
+    tab = make(o="pro")
+    tab.obey({"do": "play", "cell": 1})
+    tab.obey({"do": "play", "cell": 2})
+    assert "console O is pro's" in tab.obey({"do": "play", "cell": 3, "seat": "O"})["notice"]
+    assert settle(tab)["marks"] == {1: "X", 5: "O"}
+    assert "during pro's turn" in do(tab, "play", cell=4, seen=0)["notice"]
+    assert do(tab, "play", cell=4, seen=1)["panel"]["marks"][4] == "X"
+
+
+def test_back_and_forward_against_a_program():
+    tab = engine_tab("3x3+anyline", x="random")
+    (first,) = settle(tab)["marks"]
+    assert do(tab, "step", unit="move", by=-1)["panel"]["marks"] == {first: "X"}
+    three = do(tab, "play", cell=first % 9 + 1)["panel"]["marks"]
+    assert do(tab, "step", unit="move", by=-1)["panel"]["marks"] == {first: "X"}
+    assert do(tab, "step", unit="move", by=1)["panel"]["marks"] == three
+
+
+def test_a_program_that_is_seated_after_going_back_plays():
+    tab = engine_tab("renju:7")
+    for cell in 1, 2, 3:
+        do(tab, "play", cell=cell)
+    do(tab, "step", unit="move", by=-1)
+    assert len(do(tab, "seat", seat="X", player="random")["panel"]["marks"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("game", "moves"),
+    [("3x3", "5,1,9"), ("3x3+wild", "5o,1x"), ("renju:7", "25,pass,1"), ("infinite", "7:9,8:9")],
+)
+def test_a_game_is_handed_back(game, moves):
+    tab = engine_tab("3x3+crazy")
+    for move in moves.split(","):
+        assert tab.obey({"do": "recall", "moves": move}) is None
+    assert do(tab, "game", name=game)["moves"] == moves
+    tab.obey({"do": "recall", "moves": "1,1"})
+    frame = do(tab, "game", name="4x4+anyline")
+    assert (frame["notice"], frame["moves"]) == ("cell 1 is already marked", moves)
+
+
+def test_scores_in_a_game_too_large_to_solve():
+    tab = engine_tab("4x4+anyline")
+    for cell in 1, 16, 2, 10, 3:
+        do(tab, "play", cell=cell)
+    scores = do(tab, "scores", on=True)["panel"]["scores"]
+    assert (len(scores), max(scores, key=scores.get)) == (11, 4)  # only that stops X's line

@@ -1,0 +1,86 @@
+// This tab's games, kept in the browser, so that one outlasts the server and a change of game.
+
+const MOVES_A_MESSAGE = 15; // the longest move has 11 characters, and a message's text 200
+
+/**
+ * @typedef {object} Setup What the server says of its bench, as far as it matters here.
+ * @property {string} id Another one means that the server has not kept this tab.
+ * @property {string} kind
+ * @property {string} game
+ * @property {string[]} seats
+ * @property {boolean} locked Whether the game cannot be changed.
+ */
+
+/**
+ * @typedef {object} Kept
+ * @property {1} version
+ * @property {string} tab
+ * @property {Setup | null} setup The latest.
+ * @property {Record<string, string>} moves Those of each game, by its name.
+ */
+
+export class KeptGames {
+  /** @param {string} tab A duplicated tab inherits the storage, but has another name. */
+  constructor(tab) {
+    const stored = JSON.parse(sessionStorage.getItem("games") ?? "null");
+    const isOurs = stored?.version === 1 && stored.tab === tab;
+    /** @type {Kept} */
+    this.kept = isOurs ? stored : { version: 1, tab, setup: null, moves: {} };
+  }
+
+  /** The names of the games that have moves. */
+  names() {
+    return Object.keys(this.kept.moves);
+  }
+
+  /** @param {string} game */
+  has(game) {
+    return this.names().includes(game);
+  }
+
+  /** @param {Setup} setup */
+  keepSetup({ id, kind, game, seats, locked }) {
+    this.kept.setup = { id, kind, game, seats, locked };
+    this.store();
+  }
+
+  /**
+   * @param {string} game
+   * @param {string} moves
+   */
+  keepMoves(game, moves) {
+    if (moves) this.kept.moves[game] = moves;
+    else delete this.kept.moves[game];
+    this.store();
+  }
+
+  store() {
+    sessionStorage.setItem("games", JSON.stringify(this.kept));
+  }
+
+  /**
+   * The bench as it was, if the server has forgotten it and now offers something else.
+   * @param {Setup} offered
+   */
+  forgotten(offered) {
+    const earlier = this.kept.setup;
+    if (!earlier || earlier.id === offered.id) return null;
+    const isSameBoard = earlier.kind === "board" && offered.kind === "board";
+    return this.has(earlier.game) && !isSameBoard ? earlier : null;
+  }
+
+  /**
+   * The messages that open a game where it was left.
+   * @param {string} name
+   * @param {string[]} [seats] By default, the present players stay.
+   */
+  opening(name, seats = []) {
+    const moves = this.has(name) ? this.kept.moves[name].split(",") : [];
+    const messages = [];
+    for (let first = 0; first < moves.length; first += MOVES_A_MESSAGE) {
+      const some = moves.slice(first, first + MOVES_A_MESSAGE);
+      messages.push({ do: "recall", moves: some.join(",") });
+    }
+    return [...messages, { do: "game", name, X: seats[0], O: seats[1] }];
+  }
+}
