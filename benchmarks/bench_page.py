@@ -1,14 +1,21 @@
-"""How soon the web bench shows a press, and what it costs while idle. Needs Chromium."""
+"""How soon the web bench opens each game and shows a press, and what it costs while idle.
 
+It needs Chromium. Name games to measure those alone.
+"""
+
+import random
 import shutil
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
+
+from tribit.engine import Position
+from tribit.engine.games.table import showcase
+from tribit.engine.rules import rule_set_of
 
 PRESS = """async (cell) => {
   const lamp = document.querySelector(`[data-cell="${cell}"]`), start = performance.now();
@@ -17,13 +24,20 @@ PRESS = """async (cell) => {
   await new Promise(requestAnimationFrame);  // it has been painted
   return performance.now() - start;
 }"""
-GAMES = {
-    "3x3": [1, 2, 3, 5, 4, 6, 8, 7],
-    "ultimate": [1, 2, 4, 3, 7, 10, 28, 11],
-    "gomoku": range(100, 108),
-}
-"""The cells that are pressed in each game."""
+OPEN = """async (game) => {
+  const list = document.querySelector("#game"), start = performance.now();
+  list.value = game;
+  list.dispatchEvent(new Event("change"));
+  while (document.querySelector("main").inert) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return (performance.now() - start) / 1000;
+}"""
+SHOWN_CELLS = "[...document.querySelectorAll('[data-cell]')].map((it) => Number(it.dataset.cell))"
+PRESSES = 40
+SECONDS_BETWEEN = 0.2
 IDLE_SECONDS = 10
+FIRST_GAME = "2x2+anyline"
+"""The server starts with this, so that no game in the list has been built."""
 WEB = [sys.executable, "-m", "tribit.app", "web", "--no-open", "--listen", "0", "--o", "human"]
 
 
@@ -33,15 +47,28 @@ def cpu_seconds(processes: list[psutil.Process]) -> float:
     return sum(each.user + each.system for each in times)
 
 
-def time_presses(page: Page, cells: Sequence[int]) -> list[float]:
-    """How many milliseconds each press takes to show, over four games."""
+def new_game(page: Page) -> None:
+    page.click("#new")
+    page.wait_for_selector("#field button:is(.X, .O)", state="detached")
+    time.sleep(SECONDS_BETWEEN)
+
+
+def time_presses(page: Page, game: str) -> list[float]:
+    """How many milliseconds each press takes to show, in seeded random games."""
+    rng = random.Random(1)
+    shown = set(page.evaluate(SHOWN_CELLS))
+    position = Position.start(game)
+    free_marks = rule_set_of(position.geometry).free_marks
     times = []
-    for _ in range(4):
-        for cell in cells:
-            times.append(page.evaluate(PRESS, cell))
-            time.sleep(0.2)
-        page.click("#new")
-        time.sleep(0.5)
+    for _ in range(PRESSES):
+        if position.over:
+            new_game(page)
+            position = Position.start(game)
+        cell = rng.choice([cell for cell in position.legal_cells() if cell in shown])
+        position = position.play(f"{cell}x" if free_marks else cell)
+        times.append(page.evaluate(PRESS, cell))
+        time.sleep(SECONDS_BETWEEN)
+    new_game(page)
     return times
 
 
@@ -53,33 +80,44 @@ def idle_shares(*groups: list[psutil.Process]) -> list[float]:
     return [(end - start) / IDLE_SECONDS for start, end in zip(before, after, strict=True)]
 
 
-def measure(game: str, server: psutil.Popen) -> None:
-    """Open the page at the address that the server prints, and print the figures for a game."""
+def measure(page: Page, game: str) -> None:
+    first = page.evaluate(OPEN, game)
+    page.evaluate(OPEN, FIRST_GAME)
+    second = page.evaluate(OPEN, game)
+    times = time_presses(page, game)
+    percentile_95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    print(
+        f"{game}: opens in {first:.1f} s, and again in {second:.2f} s; a press shows in "
+        f"{statistics.median(times):.0f} ms, 95% within {percentile_95:.0f}, and at worst "
+        f"{max(times):.0f}",
+        flush=True,
+    )
+
+
+def measure_all(server: psutil.Popen, games: list[str]) -> None:
+    """Open the page at the address that the server prints, and print the figures."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(server.stdout.readline())
         page.wait_for_selector("#field button")
-        times = time_presses(page, GAMES[game])
+        for game in games:
+            measure(page, game)
+        page.evaluate(OPEN, "3x3")
         children = psutil.Process().children(recursive=True)
         browser = [each for each in children if "chrom" in each.name()]
         server_share, browser_share = idle_shares([server], browser)
-    print(
-        f"{game}: a press shows in {statistics.median(times):.0f} ms, and at worst "
-        f"{max(times):.0f}; idle, the server takes {server_share:.1%} of a core and the "
-        f"browser {browser_share:.1%}"
-    )
+    print(f"Idle, the server takes {server_share:.1%} of a core, the browser {browser_share:.1%}")
 
 
 def main() -> None:
-    for game in GAMES:
-        command = [*WEB, "--game", game]
-        with psutil.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as server:
-            try:
-                measure(game, server)
-            finally:
-                server.kill()
+    command = [*WEB, "--game", FIRST_GAME]
+    with psutil.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        try:
+            measure_all(server, sys.argv[1:] or showcase())
+        finally:
+            server.kill()
 
 
 if __name__ == "__main__":

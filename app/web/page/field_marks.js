@@ -3,17 +3,21 @@
 /** @typedef {{ row: number, column: number }} Place */
 
 const SMALL_FIELD = 25;
+const TINY_FIELD = 9;
 const ROUNDING = 1e-6;
 
 /**
- * A score in three characters, or in five on a small field. Its sign comes on top.
+ * A score in three characters, or a few more on a small field. Its sign comes on top.
  * @param {number} score
  * @param {number} cells
  */
 export function shortened(score, cells) {
   const size = Math.round(Math.abs(score));
   const sign = score < 0 && size ? "−" : "";
-  if (size < (cells <= SMALL_FIELD ? 100_000 : 1000)) return `${sign}${size}`;
+  let digits = 3;
+  if (cells <= SMALL_FIELD) digits = 4;
+  if (cells <= TINY_FIELD) digits = 5;
+  if (size < 10 ** digits) return `${sign}${size}`;
   if (size < 99_500) return `${sign}${Math.round(size / 1000)}k`;
   if (size < 950_000) return `${sign}.${Math.round(size / 100_000)}M`;
   if (size < 99_500_000) return `${sign}${Math.round(size / 1_000_000)}M`;
