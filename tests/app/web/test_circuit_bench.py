@@ -63,7 +63,7 @@ def test_presses_take_turns_and_a_new_game_waits_for_its_own(halted):
     halted.new_game()
     for cell in 1, 2, 3:
         halted.play(cell)
-    assert (halted.position.cells, halted.position_ahead.cells) == (".........", "XOX......")
+    assert (halted.position.cells, halted.moves) == (".........", [1, 2, 3])
     assert finish(halted) == "XOX......"
 
 
