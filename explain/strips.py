@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .waves import Axis, Span, Wave, time_text
+from .times import time_text
+from .waves import Axis, Span, Wave
 
 MAX_STRIPS = 6
 MIN_FRAME_SHOWN = 0.6
 """A frame that reaches no further into a strip is not shown in it."""
+USUAL_TIME_LENGTH = 12
+"""In characters. A longer time needs more room before the next."""
 _SLACK = 0.01
 """Lengths that differ by less are the same, but for rounding."""
 
@@ -47,14 +50,20 @@ class Strip:
                 spans.append(self._clipped(start, end, frame.text))
         return spans
 
+    def firings(self, wave: Wave) -> list[float]:
+        """The place of each firing of an event within the strip."""
+        places = [self._scaled(time) for time in wave.firings]
+        return [place - self.low for place in places if self.low <= place < self.high]
+
     def ticks(self, apart: float) -> Iterator[tuple[float, str]]:
         """Round times with their places, no closer together than ``apart``."""
-        last = -math.inf
+        free_from = 0.0
         for time, text in self._round_times(_round_up(apart / self.scale * self.axis.step)):
             x = self._scaled(time) - self.low
-            if x >= 0 and x >= last + apart * 0.99:  # a hair less, for rounding
+            if x >= free_from:
                 yield x, text
-                last = x
+                room = apart * max(1, len(text) / USUAL_TIME_LENGTH)
+                free_from = x + room * 0.99  # a hair less, for rounding
 
     def _round_times(self, interval: float) -> Iterator[tuple[float, str]]:
         """The multiples of the interval. A stretch that holds none gives its start instead."""

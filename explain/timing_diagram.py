@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from .drawing import BLUE, FAINT, PAPER, RED, SMALL, TINT, Drawing, Point, width_of
+from .drawing import BLUE, FAINT, INK, PAPER, RED, SMALL, TINT, Drawing, Point, width_of
 from .report import Figure
 from .strips import Strip, cut_into_strips, note_on_the_rest
 from .timing_text import timing_text
@@ -118,9 +118,17 @@ def _draw_wave(drawing: Drawing, strip: Strip, wave: Wave, top: float) -> None:
                 trace += _draw_bit_value(drawing, span, top)
         else:
             for span in spans:
-                _draw_bus_value(drawing, span, top, folds)
+                _draw_bus_value(drawing, span, top, folds, wave.is_unknown(span.text))
     if trace:
         drawing.line(*trace)
+    for x in sorted({round(x) for x in strip.firings(wave)}):
+        _draw_firing(drawing, x, top)
+
+
+def _draw_firing(drawing: Drawing, x: float, top: float) -> None:
+    """An arrow that stands on the event's line."""
+    drawing.line((x, top + WAVE_HEIGHT), (x, top + 6))
+    drawing.line((x - 3, top + 6), (x, top), (x + 3, top + 6), stroke=None, fill=INK)
 
 
 def _draw_bit_value(drawing: Drawing, span: Span, top: float) -> list[Point]:
@@ -133,7 +141,9 @@ def _draw_bit_value(drawing: Drawing, span: Span, top: float) -> list[Point]:
     return [(span.start, y), (span.end, y)]
 
 
-def _draw_bus_value(drawing: Drawing, span: Span, top: float, folds: list[float]) -> None:
+def _draw_bus_value(
+    drawing: Drawing, span: Span, top: float, folds: list[float], is_unknown: bool
+) -> None:
     start, end, value = span
     middle = top + WAVE_HEIGHT / 2
     bottom = top + WAVE_HEIGHT
@@ -146,7 +156,7 @@ def _draw_bus_value(drawing: Drawing, span: Span, top: float, folds: list[float]
         (end - slope, bottom),
         (start + slope, bottom),
         (start, middle),
-        fill=UNKNOWN_FILL if value == "x" else TINT,
+        fill=UNKNOWN_FILL if is_unknown else TINT,
         width=1,
     )
     room = _longest_unfolded(span, folds)

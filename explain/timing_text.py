@@ -1,4 +1,4 @@
-"""A timing diagram as lines of text. A ``~`` is a fold::
+"""A timing diagram as lines of text. A ``~`` is a fold, and a ``^`` is an event::
 
        |0            |1 ms
 valid  ____-----_~___----
@@ -37,7 +37,7 @@ def timing_text(waves: list[Wave], axis: Axis, columns: int) -> list[str]:
         if lines:
             lines.append("")
         for name, row in _rows(strip, waves, width):
-            lines.append((name.ljust(margin) + row).rstrip())
+            lines.append((printable(name).ljust(margin) + row).rstrip())
     if note := note_on_the_rest(strips):
         lines.append(note)
     return lines
@@ -47,14 +47,22 @@ def _rows(strip: Strip, waves: list[Wave], width: int) -> Iterator[tuple[str, st
     """Each row of the strip, with the name that goes before it."""
     length = round(strip.high - strip.low)
     ticks = [_Mark(x, f"|{time}") for x, time in strip.ticks(TICKS_APART)]
-    yield "", _written(ticks, width + 1)
+    yield "", _written([_whole(tick, width + 1) for tick in ticks], width + 1)
     for wave in waves:
         if strip.frames(wave):
             yield "", _written(_frame_marks(strip, wave), length)
         marks = _value_marks(strip, wave, length)
         if wave.is_bit:
             marks += _fold_marks(strip)
+        marks += [_Mark(min(x, length - 1), "^") for x in strip.firings(wave)]
         yield wave.name, _written(marks, length)
+
+
+def _whole(tick: _Mark, length: int) -> _Mark:
+    """A time that the line's end would cut into another number is left out."""
+    if round(tick.x) + len(tick.text) > length:
+        return _Mark(tick.x, "|")
+    return tick
 
 
 def _written(marks: list[_Mark], length: int) -> str:

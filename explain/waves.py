@@ -3,27 +3,31 @@
 Times are in seconds.
 """
 
+import math
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import deque
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from ..sim.captures.common import CaptureError, listed
-from ..sim.captures.vcd import Variable, VcdFile
-from ..sim.models.uart import FRAME_BITS, frames_in
+from ..sim.captures.common import CaptureError, Notify, say_nothing
+from ..sim.captures.vcd import VcdFile
+from ..sim.captures.vcd_signals import Signal
+from ..sim.captures.vcd_values import UNKNOWN, Value
+from ..sim.models.uart import FRAME_BITS, Frame, frames_in
+from .radix import bus_text
+from .signal_names import choose, row_names
+from .times import time_text
 
-MAX_SIGNALS = 40
 MAX_CHANGES = 200_000
+CHARACTERS_A_CHANGE = 256
+"""A long value counts towards that limit once more for each so many characters or bits."""
+MAX_EARLIER_CHANGES = 10_000
 MAX_TEXT_LENGTH = 40
-MAX_DECIMAL_BITS = 1000
-"""A wider bus is shown in hexadecimal, even if decimal was asked for."""
 MIN_CLOCK_PULSES = 16
-MAX_TIME_DIGITS = 6
 
 SERIAL = re.compile(r"(^|[._])(rxd?|txd?|line(_\w)?)$", re.I)
 """The names of signals that are taken for serial lines."""
@@ -34,12 +38,11 @@ FRAMING_ERROR = "error"
 """The text of a damaged frame."""
 
 _LEVELS = {"0": 0, "1": 1}
-_VHDL_LEVELS = str.maketrans("lhuw-", "01xxx")
 _CHARACTER_NAMES = {"\n": "LF", "\r": "CR", " ": "space"}
-_UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9, "ps": 1e-12}
 
 Change = tuple[float, str]
 """A time, and the value from then on."""
+V = TypeVar("V")
 
 
 class Span(NamedTuple):
@@ -64,24 +67,35 @@ class Wave:
     """A bit is ``0``, ``1``, ``x`` or ``z``, and a bus has its value as text."""
     frames: list[Span] = field(default_factory=list)
     """The bytes on a serial line, once it has been decoded."""
+    earlier: list[Change] = field(default_factory=list)
+    """A bit's last changes before the diagram starts, which tell where its frames begin."""
+    firings: list[float] = field(default_factory=list)
+    """When an event fires. Its row is a bit that stays at 0."""
+    is_text: bool = False
+    """Whether the values are strings or real numbers, in which an ``x`` is only a letter."""
 
     @property
     def times(self) -> list[float]:
         return [time for time, _ in self.changes]
 
+    def is_unknown(self, value: str) -> bool:
+        """Whether any part of one of its values is."""
+        return value == "x" if self.is_text else "x" in value.lower()
+
     @property
     def pulses(self) -> list[float]:
         """How long each value lasts, but for the first and the last, which may be cut short."""
-        return [end - start for start, end in pairwise(self.times[1:])]
+        return [end - start for start, end in pairwise(self.firings or self.times[1:])]
 
     @property
     def is_clock(self) -> bool:
         """Whether it is a bit with many pulses, all of much the same length."""
         pulses = self.pulses
-        return self.is_bit and len(pulses) >= MIN_CLOCK_PULSES and max(pulses) < 1.5 * min(pulses)
+        is_level = self.is_bit and not self.firings
+        return is_level and len(pulses) >= MIN_CLOCK_PULSES and max(pulses) < 1.5 * min(pulses)
 
 
-def record(changes: list[Change], time: float, value: str) -> bool:
+def record(changes: list[tuple[float, V]], time: float, value: V) -> bool:
     """Adds a value if it is new, and says whether it was. It replaces one at the same time."""
     if changes:
         last_time, _ = changes[-1]
@@ -95,151 +109,135 @@ def record(changes: list[Change], time: float, value: str) -> bool:
     return True
 
 
-def seconds(text: str) -> float:
-    """Reads a time such as ``1.5ms`` or ``0,026 s``. Only zero may go without a unit."""
-    spelled = text.strip().lower().replace("μ", "µ")  # the Greek letter, and the micro sign
-    match = re.fullmatch(r"(\d*[.,]?\d+)\s*([muµnp]?s)?", spelled)
-    if match:
-        digits, unit = match.groups()
-        number = float(digits.replace(",", "."))
-        if unit or number == 0:
-            return number * _UNITS[unit or "s"]
-    raise CaptureError(f"cannot read the time {text!r}: write it with a unit, as in 1.5ms")
-
-
-def time_text(time: float, step: float = 0) -> str:
-    """A time with its unit, and enough digits to tell apart times that are ``step`` apart."""
-    if not time:
-        return "0"
-    unit = next((unit for unit in ("s", "ms", "us", "ns") if abs(time) >= _UNITS[unit]), "ps")
-    digits = _digits_to_resolve(step, unit) if step else 3
-    number = f"{time / _UNITS[unit]:.{digits}f}"
-    if digits:
-        number = number.rstrip("0").rstrip(".")
-    return f"{number} {unit}"
-
-
-def _digits_to_resolve(step: float, unit: str) -> int:
-    for digits in range(MAX_TIME_DIGITS):
-        if 10**-digits * _UNITS[unit] <= step:
-            return digits
-    return MAX_TIME_DIGITS
-
-
 def read_waves(
-    file: Path, patterns: list[str], start: float, end: float | None, radix: str = "hex"
+    file: Path,
+    patterns: list[str],
+    start: float,
+    end: float | None,
+    radix: str = "hex",
+    notify: Notify = say_nothing,
 ) -> tuple[list[Wave], float]:
-    """The waves in a VCD file, and where they end: sooner than asked, if they change too often."""
-    dump = VcdFile(file)
-    chosen = _choose(file, dump.variables, patterns)
-    if end is None:
-        end = float("inf")
-    changes = _read_changes(dump, chosen, start, end)
-    end = min(dump.time * dump.seconds, end)
-    if end <= start:
-        raise CaptureError(
-            f"there is nothing from {time_text(start)} on: {file} is shorter, or --end is sooner"
-        )
+    """The waves in a VCD file, and where they end: sooner than asked, if they change too often.
 
-    waves = []
-    for variable, name in zip(chosen, _short_names(chosen), strict=True):
-        is_bit = variable.width == 1 and not variable.is_text
-        shown = [(time, _shown(variable, value, radix)) for time, value in changes[variable.code]]
-        waves.append(Wave(name, is_bit, shown))
+    A wave changes at that very end only if the file ends there too.
+    """
+    dump = VcdFile(file, notify)
+    signals = choose(file, dump.header.signals, patterns, notify)
+    histories = [_History(signal, start) for signal in signals]
+    end = _read_changes(dump, histories, start, math.inf if end is None else end, notify)
+    if end < start:
+        raise CaptureError(
+            f"there is nothing from {time_text(start)} on: {file} ends at {time_text(end)}"
+        )
+    if end < dump.seconds(dump.tick):
+        for history in histories:
+            history.stop_before(end)
+    if end == start:  # a single instant
+        end = max(start + dump.seconds(1), math.nextafter(start, math.inf))
+
+    waves = [
+        history.wave(name, radix, dump.header.is_amaranths)
+        for history, name in zip(histories, row_names(signals), strict=True)
+    ]
     return waves, end
 
 
+class _History:
+    """One signal's values as they are read. The first is always at ``start``."""
+
+    def __init__(self, signal: Signal, start: float) -> None:
+        self.signal = signal
+        self._start = start
+        self._changes = [(start, Value("x" * signal.width) if signal.width else UNKNOWN)]
+        self._earlier: deque[Change] = deque(maxlen=MAX_EARLIER_CHANGES)
+        self._firings: list[float] = []
+
+    def add(self, time: float, value: Value) -> bool:
+        """Says whether there is now more to draw."""
+        if self.signal.is_event:
+            if time >= self._start:
+                self._firings.append(time)
+            return time >= self._start
+        if time < self._start and self.signal.width == 1:
+            self._earlier.append((time, value.text))
+        is_new = record(self._changes, max(time, self._start), value)
+        return is_new and time > self._start
+
+    def stop_before(self, end: float) -> None:
+        first, *later = self._changes
+        self._changes = [first, *((time, value) for time, value in later if time < end)]
+        self._firings = [time for time in self._firings if time < end]
+
+    def wave(self, name: str, radix: str, is_amaranths: bool) -> Wave:
+        if self.signal.is_event:
+            return Wave(name, True, [(self._start, "0")], firings=self._firings)
+        changes = []
+        for time, value in self._changes:
+            if value.is_bits:
+                changes.append((time, bus_text(value.text, radix, self.signal.is_signed)))
+            else:
+                changes.append((time, _shown_text(value.text, is_amaranths)))
+        is_text = not all(value.is_bits for _, value in self._changes)
+        is_bit = self.signal.width == 1 and not is_text
+        return Wave(name, is_bit, changes, earlier=list(self._earlier), is_text=is_text)
+
+
 def _read_changes(
-    dump: VcdFile, chosen: list[Variable], start: float, end: float
-) -> dict[str, list[Change]]:
-    """The changes by each variable's code. The first is always at ``start``."""
-    changes = {variable.code: [(start, "x")] for variable in chosen}
+    dump: VcdFile, histories: list[_History], start: float, end: float, notify: Notify
+) -> float:
+    """Fills the histories, and gives the time up to which they are whole."""
     count = 0
-    for tick, code, value in dump.changes(changes):
-        time = tick * dump.seconds
-        if time > end or count > MAX_CHANGES:
-            break
-        is_new = record(changes[code], max(time, start), value)
-        if is_new and time > start:
-            count += 1
-    return changes
+    last_tick = None
+    last_time = None
+    for tick, index, value in dump.changes([history.signal for history in histories], end):
+        time = dump.seconds(tick)
+        if tick != last_tick and time == last_time and time >= start:
+            raise CaptureError(f"the changes near {time_text(time)} are too close to tell apart")
+        if tick != last_tick and count > MAX_CHANGES:
+            notify(f"Reading stopped at {time_text(time)}, at the limit on changes: use --start.")
+            return math.nextafter(time, 0)
+        if histories[index].add(time, value):
+            count += 1 + len(value.text) // CHARACTERS_A_CHANGE
+        last_tick = tick
+        last_time = time
+    return min(dump.seconds(dump.tick), end)
 
 
-def _short_names(variables: list[Variable]) -> list[str]:
-    """Each one's own name, with its block's before it where two have the same."""
-    paths = [variable.path.split(".") for variable in variables]
-    uses = Counter(path[-1] for path in paths)
-    return [".".join(path[-2:]) if uses[path[-1]] > 1 else path[-1] for path in paths]
+def _shown_text(text: str, is_amaranths: bool) -> str:
+    if is_amaranths:
+        text = re.sub(r"/-?\d+$", "", text)  # a state's number, after its name
+    text = text.rstrip(" ")  # VHDL's strings are padded
+    if len(text) > MAX_TEXT_LENGTH:
+        return text[: MAX_TEXT_LENGTH - 3] + "..."
+    return text
 
 
-def _choose(file: Path, variables: list[Variable], patterns: list[str]) -> list[Variable]:
-    """With no pattern, the signals of the highest scope that has any."""
-    if not variables:
-        raise CaptureError(f"{file} holds no signals")
-    chosen = [] if patterns else _highest(variables)[:MAX_SIGNALS]
-    for pattern in patterns:
-        found = _matching(variables, pattern)
-        if not found:
-            paths = [variable.path for variable in sorted(variables, key=_depth)]
-            raise CaptureError(f"no signal matches {pattern!r}; {file} has {listed(paths)}")
-        chosen += found if "*" in pattern else _highest(found)
-    chosen = list(dict.fromkeys(chosen))
-    if len(chosen) > MAX_SIGNALS:
-        raise CaptureError(f"{len(chosen)} signals match, and a figure takes up to {MAX_SIGNALS}")
-    return chosen
-
-
-def _matching(variables: list[Variable], pattern: str) -> list[Variable]:
-    """The signals whose paths end in the pattern; failing those, the signals of such blocks."""
-    glob = "*." + pattern.lower().replace("/", ".").replace("[", "[[]")  # a bracket is literal
-
-    def matches(path: str) -> bool:
-        return fnmatchcase(f".{path.lower()}", glob)
-
-    signals = [variable for variable in variables if matches(variable.path)]
-    return signals or [variable for variable in variables if matches(_scope(variable))]
-
-
-def _scope(variable: Variable) -> str:
-    scope, _, _ = variable.path.rpartition(".")
-    return scope
-
-
-def _depth(variable: Variable) -> int:
-    return variable.path.count(".")
-
-
-def _highest(variables: list[Variable]) -> list[Variable]:
-    depth = min(map(_depth, variables))
-    return [variable for variable in variables if _depth(variable) == depth]
-
-
-def _shown(variable: Variable, value: str, radix: str) -> str:
-    if variable.is_text:
-        return re.sub(r"/\d+$", "", value)[:MAX_TEXT_LENGTH]  # Amaranth adds a state's number
-    bits = value.lower().translate(_VHDL_LEVELS)
-    is_number = bits and not bits.strip("01")
-    if not is_number:
-        return "z" if set(bits) == {"z"} else "x"
-    if radix == "bin" or variable.width == 1:
-        return bits.zfill(variable.width)
-    if radix == "hex" or len(bits) > MAX_DECIMAL_BITS:
-        return f"{int(bits, 2):X}"
-    return str(int(bits, 2))
-
-
-def decode_serial(wave: Wave, end: float, baud: float | None) -> None:
+def decode_serial(wave: Wave, end: float, baud: float | None, notify: Notify = say_nothing) -> None:
     """Sets the wave's frames, reading it as 8N1.
 
     With no baud rate given, the usual one that fits the shortest pulse is tried, and kept only if
-    it gives no framing error.
+    it gives no framing error. ``notify`` is told how that went.
     """
-    levels = [(time, _LEVELS.get(value)) for time, value in wave.changes]
     rates = [baud] if baud else _rates_that_fit(wave.pulses)
     for rate in rates:
-        frames = frames_in(levels, 1 / rate, end, level=None)
+        frames = _frames_of(wave, end, 1 / rate)
         if baud or all(frame.intact for frame in frames):
             wave.frames = [Span(frame.start, frame.end, _byte_text(frame.byte)) for frame in frames]
+            if frames and not baud:
+                notify(f"{wave.name} is decoded at a guessed {rate} baud: --baud sets the rate.")
+            return
+    if wave.pulses:
+        notify(f"{wave.name} fits no usual baud rate, and is not decoded: --baud sets the rate.")
+
+
+def _frames_of(wave: Wave, end: float, bit_time: float) -> list[Frame]:
+    """The frames that reach into the diagram. The last need only have begun its stop bit."""
+    levels = [(time, _LEVELS.get(value)) for time, value in wave.earlier + wave.changes]
+    _, last_level = levels[-1]
+    if last_level == 1:
+        end += 0.75 * bit_time  # its middle is then in reach, with no data bit made up
+    start, _ = wave.changes[0]
+    return [frame for frame in frames_in(levels, bit_time, end, level=None) if frame.end > start]
 
 
 def _rates_that_fit(pulses: list[float]) -> list[int]:
@@ -285,6 +283,8 @@ class Axis:
     """An idle time that is any longer is folded."""
     MIN_LENGTH = 20
     """The whole axis is at least so long before folding, unless it has serial frames."""
+    STEPS_A_CHARACTER = 2
+    """Enough for a character of a value, where steps are at their shortest."""
 
     def __init__(self, waves: list[Wave], start: float, end: float, fold: bool) -> None:
         busy = [wave for wave in waves if not wave.is_clock] or waves
@@ -299,12 +299,26 @@ class Axis:
         idle_times = []
         if fold:
             events = {start, end}
-            events.update(time for wave in busy for time in wave.times)
+            events.update(time for wave in busy for time in wave.times + wave.firings)
             events.update(min(frame.end, end) for frame in frames)
             longest = self.MAX_IDLE * max(bit_times, default=self.step)  # so no byte is folded
             idle_times = [(a, b) for a, b in pairwise(sorted(events)) if b - a > longest]
         self.stretches = self._stretches_around(idle_times, start, end)
+        end += self._room_after(waves, end) * self.step
+        self.stretches[-1] = self.stretches[-1]._replace(end=end)
         self.length = self.position(end)
+
+    def _room_after(self, waves: list[Wave], end: float) -> float:
+        """The steps to add, so that what happens at the very end can be seen and read."""
+        texts = []
+        for wave in waves:
+            time, value = wave.changes[-1]
+            if time == end or end in wave.firings[-1:]:
+                texts.append(value)
+        if not texts:
+            return 0
+        needed = self.STEPS_A_CHARACTER * (max(map(len, texts)) + 2)
+        return min(needed, self.position(end) / 2)
 
     def _stretches_around(
         self, idle_times: list[tuple[float, float]], start: float, end: float

@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from ..terminal.progress import notice, working
 from .shared import options as opt
 
 
 def replay(
+    context: Context,
     file: Annotated[Path, Argument(metavar="FILE", help="A sigrok .sr, VCD or CSV capture.")],
     channel: Annotated[
         str | None, Option(metavar="NAME", help="Needed if the file has several.")
@@ -35,11 +36,21 @@ def replay(
         raise InputError(f"cannot read the sample rate {samplerate!r}: write it as in 2MHz")
     if vcd and vcd.exists() and vcd.samefile(file):
         raise InputError("--vcd would overwrite the capture")
-    levels = read_levels(file, channel, hertz(samplerate or ""))
+    notices: list[str] = []
+    source = context.get_parameter_source("baud")
+    if source and source.name == "DEFAULT":
+        notices.append(f"The line is guessed to run at {baud} baud: --baud sets its speed.")
+    levels = read_levels(file, channel, hertz(samplerate or ""), notices.append)
     bench = Replay(baud, opt.uses(use))
     with working(lambda: f"Replaying: {len(bench.received.data):,} bytes so far"):
         received = bench.run(levels, vcd)
 
+    if received.began_low:
+        notices.append(
+            "The line begins low, as in mid-frame: the first bytes may be lost or wrong."
+        )
+    for sentence in notices:
+        notice(sentence)
     data = received.data
     errors = received.framing_errors
     if as_json:

@@ -7,8 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..terminal.progress import working
+from ..terminal.progress import notice, working
 from .shared import options as opt
+
+MAX_BAUD = 10**12
 
 
 class Radix(StrEnum):
@@ -36,29 +38,39 @@ def wave(
     serial: Annotated[
         list[str] | None, Option(metavar="NAMES", help="Lines to decode, besides rx, tx and line.")
     ] = None,
-    baud: Annotated[int | None, Option(min=1, help="Default: from the shortest pulse.")] = None,
+    baud: Annotated[
+        int | None, Option(min=1, max=MAX_BAUD, help="Default: from the shortest pulse.")
+    ] = None,
     radix: Annotated[Radix, Option(case_sensitive=False, help="Of buses.")] = Radix.hex,
     fold: Annotated[bool, Option(help="Fold idle stretches.")] = True,
 ) -> None:
     """Draw signals of a waveform as a timing diagram."""
     from ...engine import InputError
+    from ...explain.times import seconds
     from ...explain.timing_diagram import timing_diagram
-    from ...explain.waves import SERIAL, Axis, decode_serial, read_waves, seconds
+    from ...explain.waves import SERIAL, Axis, decode_serial, read_waves
     from ...sim.captures.common import check_size
 
     if output and output.suffix.lower() not in (".svg", ".png"):
         raise InputError(f"{output}: -o takes the name of an .svg or .png file")
-    check_size(file)
+    for flag, names in ("--signals", signals), ("--serial", serial):
+        if names and not opt.words(names):
+            raise InputError(f"{flag} needs a name")
     first = seconds(start)
     until = None if end is None else seconds(end)
-    lines = [name.lower() for name in opt.words(serial)]
+    if until is not None and until <= first:
+        raise InputError(f"--end {end} is not after --start {start}")
+    check_size(file)
+
+    notices: list[str] = []
     with working(lambda: f"Reading {file}"):
-        waves, last = read_waves(file, opt.words(signals), first, until, radix)
+        waves, last = read_waves(file, opt.words(signals), first, until, radix, notices.append)
+    lines = [name.lower() for name in opt.words(serial)]
     if unknown := set(lines) - {each.name.lower() for each in waves if each.is_bit}:
         raise InputError(f"--serial {min(unknown)} is not among the one-bit signals drawn")
     for each in waves:
         if each.is_bit and (each.name.lower() in lines or SERIAL.search(each.name)):
-            decode_serial(each, last, baud)
+            decode_serial(each, last, baud, notices.append)
 
     columns = shutil.get_terminal_size((100, 0)).columns
     figure = timing_diagram(waves, Axis(waves, first, last, fold), columns)
@@ -68,3 +80,5 @@ def wave(
         print(output)
     else:
         print("\n".join(figure.text))
+    for sentence in notices:
+        notice(sentence)

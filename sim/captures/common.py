@@ -1,7 +1,7 @@
 """What the readers of captures share."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 GIGABYTE = 10**9
@@ -9,15 +9,23 @@ MAX_BYTES = 2 * GIGABYTE
 MAX_LINE = 1_000_000
 """In characters."""
 MAX_NAMES_SHOWN = 24
+MIN_HERTZ = 1e-3
+MAX_HERTZ = 1e15
 
 _PREFIXES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
 Levels = Iterator[tuple[float, int]]
 """Seconds, and the level from then on. A level may repeat; the last entry is the capture's end."""
+Notify = Callable[[str], None]
+"""Is given a sentence for the user, about something that was guessed or left out."""
 
 
 class CaptureError(ValueError):
     """A capture or waveform that cannot be read, or that lacks what was asked of it."""
+
+
+def say_nothing(sentence: str) -> None:
+    """The ``Notify`` of a caller that has no user to tell."""
 
 
 def check_size(file: Path) -> None:
@@ -71,10 +79,10 @@ def listed(names: Sequence[str]) -> str:
 
 
 def hertz(text: str) -> float | None:
-    """Read a rate such as ``625 kHz``. Gives ``None`` for any other text, and for a rate of 0."""
+    """Read a rate such as ``625 kHz``. Gives ``None`` for other text, or an impossible rate."""
     match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([kmg]?)(?:hz)?\s*", text.lower())
     if not match:
         return None
     number, prefix = match.groups()
     rate = float(number) * _PREFIXES[prefix]
-    return rate or None
+    return rate if MIN_HERTZ <= rate <= MAX_HERTZ else None

@@ -6,17 +6,18 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from .common import CaptureError
+from .common import CaptureError, Notify
 
 TimeReader = Callable[[str, int], float]
 """Gives seconds, from a row's first cell and the number of rows before it."""
 
 _UNITS = {
-    r"\bms\b|milli": 1e-3,
-    r"\b[uµμ]s\b|micro": 1e-6,
-    r"\bns\b|nano": 1e-9,
-    r"\bps\b|pico": 1e-12,
-    r"\bs\b|second": 1,
+    r"\bms(ec)?\b|milli": 1e-3,
+    r"\b[uµμ]s(ec)?\b|micro": 1e-6,
+    r"\bns(ec)?\b|nano": 1e-9,
+    r"\bps(ec)?\b|pico": 1e-12,
+    r"\bfs(ec)?\b|femto": 1e-15,
+    r"\bs(ec)?\b|second": 1,
 }
 """The seconds in each unit, by the pattern that finds it in a column's title."""
 _MARGIN = 1e-9
@@ -24,16 +25,20 @@ _MARGIN = 1e-9
 
 
 def time_reader(
-    file: Path, title: str | None, first_cell: str, samplerate: float | None
+    file: Path, title: str | None, first_cells: list[str], samplerate: float | None, notify: Notify
 ) -> TimeReader:
-    """Work out how a file gives its times, from its time column's title and first cell.
+    """Work out how a file gives its times, from its time column's title and first cells.
 
     ``title`` is ``None`` if there is no such column, so that each row is one sample.
     """
+    first_cell = first_cells[0]
     if title is not None:
         if re.match(r"\d{4}-\d\d-\d\d", first_cell):  # Saleae's ISO 8601 times
             return lambda cell, row: _seconds_between(first_cell, cell)
-        if unit := _unit_of(title.lower(), first_cell, samplerate):
+        words = title.lower().replace("_", " ")
+        if unit := _unit_of(words, first_cells, samplerate):
+            if not _unit_named_in(words):
+                notify(f"{file} names no unit of time: it is guessed to be {unit:g} s.")
             return lambda cell, row: _number(cell) * unit
     if not samplerate:
         raise CaptureError(f"{file} gives no unit of time and no sample rate: add --samplerate")
@@ -42,15 +47,15 @@ def time_reader(
     return lambda cell, row: _number(cell) / samplerate
 
 
-def _unit_of(title: str, first_cell: str, samplerate: float | None) -> float | None:
+def _unit_of(title: str, first_cells: list[str], samplerate: float | None) -> float | None:
     """The seconds in one unit of the time column. ``None`` if it counts samples, or is unknown."""
     if title.startswith("sample"):
         return None
     named_unit = _unit_named_in(title)
-    if not first_cell.isdecimal():
+    if not all(re.fullmatch(r"\d{1,30}", cell) for cell in first_cells):
         return named_unit or 1
     if samplerate:
-        return _sigrok_unit(named_unit, int(first_cell), samplerate)
+        return _sigrok_unit(named_unit, int(first_cells[0]), samplerate)
     return named_unit
 
 

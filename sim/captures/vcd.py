@@ -9,161 +9,213 @@ A dump is words with white space between them. Its header gives each variable a 
     #52  0!                 at 52 µs, tx falls
 """
 
+import math
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
 from pathlib import Path
 
-from .common import CaptureError, Levels, lines_of, pick_channel
+from .common import CaptureError, Notify
+from .vcd_header import read_header
+from .vcd_signals import Signal, Variable
+from .vcd_values import UNKNOWN, Value, fitted, overflows, parsed
+from .vcd_words import Words, quoted
 
-MAX_VARIABLES = 1_000_000
+MAX_WIDTH = 65_536
+"""Of a variable that is asked for."""
 MAX_TIME_DIGITS = 30
-MAX_CHARACTERS_QUOTED = 20
 
-_UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12, "fs": 1e-15}
-_BITS = frozenset("01xzuwlh-XZUWLH")  # u, w, l, h and - are VHDL's
-_LOW_BITS = ("0", "l", "L")
+Tick = int | Fraction
+"""The standard has whole ticks only, but Migen and some analysers write fractions."""
+
+_DECIMAL_TIME = re.compile(r"(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?0?\d{1,2})?")
+_LEVELS = frozenset("01xzuwlh-XZUWLH")  # u, w, l, h and - are VHDL's
 _VALUE_PREFIXES = frozenset("bBrRsS")  # of a vector, a real number and a string
-_TEXT_KINDS = ("string", "real", "realtime")
-
-
-@dataclass(frozen=True)
-class Variable:
-    """One name in a dump's header. Several may have one ``code``, and so the same changes."""
-
-    path: str
-    code: str
-    width: int
-    is_text: bool
+_CHECKPOINTS = ("$dumpvars", "$dumpall", "$dumpon", "$dumpoff")
+"""Each lists the variables' values, whether they have changed or not."""
 
 
 class VcdFile:
-    """Reads the header at once, and the changes once, as they are asked for."""
+    """Reads the header at once, and the changes once, as they are asked for.
 
-    def __init__(self, file: Path) -> None:
-        self._file = file
-        self._words = _words_of(file)
-        self.variables: list[Variable] = []
-        self.seconds = 1e-9
-        """The length of one tick."""
-        self.time = 0
-        """The last tick read."""
-        self._read_header()
+    ``notify`` is told of whatever had to be guessed or left out.
+    """
 
-    def changes(self, codes: Collection[str]) -> Iterator[tuple[int, str, str]]:
-        """The changes of these variables, each as a tick, a code and a value.
+    def __init__(self, file: Path, notify: Notify) -> None:
+        self._words = Words(file)
+        self._notify = notify
+        self.header = read_header(self._words, notify)
+        self.tick: Tick = 0
+        """The last time read."""
+        self._kinds = {
+            variable.code: variable.kind
+            for signal in self.header.signals
+            for variable in signal.variables
+        }
+        self._tick_word = "#0"
 
-        A value is bits with the highest first, or text.
+    def seconds(self, tick: Tick) -> float:
+        """Rounded only once, so that it equals the same time as a user types it."""
+        timescale = self.header.timescale
+        return float(tick * timescale.numerator / timescale.denominator)
+
+    def changes(
+        self, signals: Sequence[Signal], until: float = math.inf
+    ) -> Iterator[tuple[Tick, int, Value]]:
+        """Each value of the signals, with its tick and its signal's index, up to a time in seconds.
+
+        A signal has at most one value a tick: its last. Bits are as many as the signal is wide. An
+        event has a value each time that it fires.
         """
-        known_codes = {variable.code for variable in self.variables}
-        words = self._words
-        for word in words:
-            first = word[0]
-            rest = word[1:]
-            if first == "#":
-                if not rest.isdecimal() or len(rest) > MAX_TIME_DIGITS or int(rest) < self.time:
-                    raise self._damaged(word)
-                self.time = int(rest)
-                continue
-            if first == "$":
-                if word == "$comment":
-                    self._skip_to_end()
-                continue
+        states = [_State(signal, self._words.file, self._notify) for signal in signals]
+        readers: dict[str, list[tuple[int, Variable]]] = defaultdict(list)
+        for index, signal in enumerate(signals):
+            for variable in signal.variables:
+                readers[variable.code].append((index, variable))
 
-            if first in _BITS:
-                value = first
-                code = rest
-            elif first in _VALUE_PREFIXES:
-                value = rest
-                code = next(words, "")
-            else:
-                raise self._damaged(word)
-            if code not in known_codes:
-                raise self._damaged(word)
-            if code in codes:
-                yield self.time, code, value
+        for tick, values in self._steps(readers, until):
+            changed = {}
+            for code, value in values.items():
+                for index, variable in readers[code]:
+                    states[index].update(variable, value)
+                    changed[index] = states[index]
+            for index, state in changed.items():
+                yield tick, index, state.value()
 
-    def _read_header(self) -> None:
-        scope: list[str] = []
-        for keyword in self._words:
-            if not keyword.startswith("$"):
-                continue
-            words = list(takewhile(lambda word: word != "$end", self._words))
-            match keyword, words:
-                case "$enddefinitions", _:
-                    return
-                case "$scope", [*_, name]:
-                    scope.append(name)
-                case "$upscope", _ if scope:
-                    scope.pop()
-                case "$timescale", _:
-                    self.seconds = self._timescale("".join(words))
-                case "$var", [kind, width, code, *name] if width.isdecimal() and name:
-                    path = ".".join([*scope, _plain_name("".join(name))])
-                    self._add(Variable(path, code, int(width), is_text=kind in _TEXT_KINDS))
-        raise CaptureError(f"{self._file} is truncated, or not a VCD: it has no $enddefinitions")
-
-    def _add(self, variable: Variable) -> None:
-        self.variables.append(variable)
-        if len(self.variables) > MAX_VARIABLES:
-            raise CaptureError(f"{self._file} has more than the limit of {MAX_VARIABLES} signals")
-
-    def _skip_to_end(self) -> None:
+    def _steps(
+        self, wanted: Collection[str], until: float
+    ) -> Iterator[tuple[Tick, dict[str, Value]]]:
+        """Each tick at which any wanted code has a value, with those values."""
+        values: dict[str, Value] = {}
+        checkpoint = None
+        has_values = False
         for word in self._words:
-            if word == "$end":
-                return
+            if word[0] == "#":
+                tick = self._read_tick(word)
+                if values and tick > self.tick:
+                    yield self.tick, values
+                    values = {}
+                self.tick = tick
+                checkpoint = None
+                if self.seconds(tick) > until:
+                    return
+            elif word[0] == "$":
+                checkpoint = self._read_keyword(word, checkpoint)
+                if word == "$dumpoff":
+                    values |= self._all_unknown(wanted)
+            else:
+                has_values = True
+                text, code = self._read_change(word)
+                if code in wanted and self._counts(code, text, checkpoint):
+                    values[code] = self._parsed(text)
+        self._check_ending(checkpoint, has_values)
+        yield self.tick, values
 
-    def _timescale(self, text: str) -> float:
-        match = re.fullmatch(r"([1-9]\d{0,8})([munpf]?s)", text.lower())
-        if not match:
-            raise CaptureError(f"{self._file} has an unreadable timescale, {text!r}")
-        number, unit = match.groups()
-        return int(number) * _UNITS[unit]
+    def _read_tick(self, word: str) -> Tick:
+        number = word[1:]
+        if number.isdecimal() and len(number) <= MAX_TIME_DIGITS:
+            tick = int(number)
+        elif _DECIMAL_TIME.fullmatch(number):
+            tick = Fraction(number)
+        else:
+            raise self._damaged(f"{quoted(word)} is not a time")
+        if tick < self.tick:
+            raise self._damaged(f"the time goes backwards, from {self._tick_word} to {word}")
+        self._tick_word = word
+        return tick
 
-    def _damaged(self, word: str) -> CaptureError:
-        quoted = repr(word[:MAX_CHARACTERS_QUOTED])
-        return CaptureError(f"{self._file} is truncated or damaged at {quoted}, after #{self.time}")
+    def _read_keyword(self, word: str, checkpoint: str | None) -> str | None:
+        """Gives the checkpoint that is open after it."""
+        if word in ("$var", "$scope", "$timescale"):
+            raise self._damaged(f"{word} comes after the header's end")
+        if word in ("$comment", "$date", "$version", "$attrbegin"):
+            self._words.section(word)
+            return checkpoint
+        return word if word in _CHECKPOINTS else None
+
+    def _read_change(self, word: str) -> tuple[str, str]:
+        """The text of a value, and its variable's code, which may be the next word."""
+        if word[0] in _LEVELS:
+            text = word[0]
+            code = word[1:] or next(iter(self._words), "")
+        elif word[0] in _VALUE_PREFIXES:
+            text = word
+            code = next(iter(self._words), "")
+        elif word[0] == "p" and "port" in self._kinds.values():
+            raise self._words.error("this is an extended VCD: write it with $dumpvars instead")
+        else:
+            raise self._damaged(f"{quoted(word)} is not a value")
+        if not code:
+            raise self._damaged(f"{quoted(word)} is for no variable")
+        if code not in self._kinds:
+            raise self._damaged(f"no $var has the code {quoted(code)}")
+        return text, code
+
+    def _counts(self, code: str, text: str, checkpoint: str | None) -> bool:
+        """An event that a checkpoint lists has not fired, and ``$dumpoff`` lists no true values."""
+        if self._kinds[code] == "event":
+            return checkpoint is None and text.endswith("1")
+        return checkpoint != "$dumpoff"
+
+    def _all_unknown(self, codes: Collection[str]) -> dict[str, Value]:
+        return {code: UNKNOWN for code in codes if self._kinds[code] != "event"}
+
+    def _parsed(self, text: str) -> Value:
+        try:
+            return parsed(text)
+        except ValueError:
+            raise self._damaged(f"{quoted(text)} is not a value") from None
+
+    def _check_ending(self, checkpoint: str | None, has_values: bool) -> None:
+        file = self._words.file
+        if checkpoint:
+            raise self._damaged(f"{checkpoint} has no $end")
+        if not has_values:
+            raise CaptureError(f"{file} has no values: it is truncated, or nothing was dumped")
+        if not self._words.line_has_end:
+            self._notify(f"{file} stops in mid-line, so it may be truncated.")
+
+    def _damaged(self, cause: str) -> CaptureError:
+        return self._words.error(f"{cause}: the file is truncated or damaged")
 
 
-def levels(file: Path, channel: str | None) -> Levels:
-    """The levels of a one-bit variable. An unknown or floating line counts as idle, which is 1."""
-    dump = VcdFile(file)
-    wire = _pick_wire(file, dump.variables, channel)
-    level = None
-    for tick, _, value in dump.changes({wire.code}):
-        level = 0 if value in _LOW_BITS else 1
-        yield tick * dump.seconds, level
-    if level is not None:
-        yield dump.time * dump.seconds, level
+class _State:
+    """The value of one signal, put together from those of its variables."""
 
+    def __init__(self, signal: Signal, file: Path, notify: Notify) -> None:
+        widths = [signal.width, *(len(variable.indices) for variable in signal.variables)]
+        if max(widths) > MAX_WIDTH:
+            raise CaptureError(f"{signal.path} is wider than the limit of {MAX_WIDTH} bits")
+        self._signal = signal
+        self._file = file
+        self._notify = notify
+        self._is_whole = [each.indices for each in signal.variables] == [signal.indices]
+        self._whole = UNKNOWN
+        self._bits: dict[int, str] = {}
+        self._has_overflowed = False
 
-def _pick_wire(file: Path, variables: list[Variable], channel: str | None) -> Variable:
-    wires = [variable for variable in variables if variable.width == 1 and not variable.is_text]
-    # One wire often appears in several scopes. Any of its names will do.
-    named = [wire for wire in wires if f".{wire.path}".endswith(f".{channel}")]
-    if len({wire.code for wire in named}) == 1:
-        return named[0]
-    names = _without_common_scope([wire.path for wire in wires])
-    return wires[pick_channel(file, names, channel)]
+    def update(self, variable: Variable, value: Value) -> None:
+        width = len(variable.indices)
+        if value.is_bits and width and len(value.text) != width:
+            self._check_length(value.text, width)
+            value = Value(fitted(value.text, width))
+        if self._is_whole:
+            self._whole = value
+        elif value.is_bits:
+            self._bits.update(zip(variable.indices, value.text, strict=True))
+        else:
+            raise CaptureError(f"{self._signal.path} needs bits, but has {quoted(value.text)}")
 
+    def value(self) -> Value:
+        if self._is_whole:
+            return self._whole
+        return Value("".join(self._bits.get(index, "x") for index in self._signal.indices))
 
-def _without_common_scope(paths: list[str]) -> list[str]:
-    """Bare names if all the paths are in one scope, and else the paths as they are."""
-    scopes = set()
-    names = []
-    for path in paths:
-        scope, _, name = path.rpartition(".")
-        scopes.add(scope)
-        names.append(name)
-    return names if len(scopes) == 1 else paths
-
-
-def _plain_name(name: str) -> str:
-    """A name without its range of bits, such as ``[7:0]``, or the backslash that escapes it."""
-    return re.sub(r"\[\d+:\d+\]$", "", name).removeprefix("\\")
-
-
-def _words_of(file: Path) -> Iterator[str]:
-    for line in lines_of(file):
-        yield from line.split()
+    def _check_length(self, bits: str, width: int) -> None:
+        if overflows(bits, width) and not self._has_overflowed:
+            self._has_overflowed = True
+            self._notify(
+                f"{self._file}: {self._signal.path} is given {quoted(bits)}, but its width is "
+                f"{width}. Only the low bits of such values are kept."
+            )

@@ -1,7 +1,7 @@
 """Plays a captured serial line into the circuit's own receiver."""
 
 from dataclasses import dataclass, field
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from ...engine.errors import InputError
@@ -29,6 +29,8 @@ class Received:
 
     data: bytearray = field(default_factory=bytearray)
     framing_errors: int = 0
+    began_low: bool = False
+    """Whether the capture began within a frame, so that its first bytes cannot be trusted."""
 
 
 class _Collector:
@@ -72,6 +74,9 @@ class Replay:
         capture the line is held idle.
         """
         simulation = self._simulation
+        first = list(islice(levels, 1))  # a capture that cannot be opened leaves `vcd` as it was
+        self.received.began_low = any(level == 0 for _, level in first)
+        levels = chain(first, levels)
         if vcd:
             paths = [path for path in simulation.paths() if not path.endswith("timer")]
             with Trace(simulation, vcd, paths, top="serial_rx"):
