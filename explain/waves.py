@@ -148,7 +148,7 @@ class _History:
     def __init__(self, signal: Signal, start: float) -> None:
         self.signal = signal
         self._start = start
-        self._changes = [(start, Value("x" * signal.width) if signal.width else UNKNOWN)]
+        self._changes = [(start, UNKNOWN)]
         self._earlier: deque[Change] = deque(maxlen=MAX_EARLIER_CHANGES)
         self._firings: list[float] = []
 
@@ -160,6 +160,8 @@ class _History:
             return time >= self._start
         if time < self._start and self.signal.width == 1:
             self._earlier.append((time, value.text))
+        if value == Value("x" * self.signal.width):
+            value = UNKNOWN
         is_new = record(self._changes, max(time, self._start), value)
         return is_new and time > self._start
 

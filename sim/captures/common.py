@@ -9,6 +9,7 @@ MAX_BYTES = 2 * GIGABYTE
 MAX_LINE = 1_000_000
 """In characters."""
 MAX_NAMES_SHOWN = 24
+MAX_CHARACTERS_QUOTED = 40
 MIN_HERTZ = 1e-3
 MAX_HERTZ = 1e15
 
@@ -76,6 +77,11 @@ def listed(names: Sequence[str]) -> str:
     if len(names) > MAX_NAMES_SHOWN:
         return f"{shown} and {len(names) - MAX_NAMES_SHOWN} more"
     return shown
+
+
+def quoted(text: str) -> str:
+    """A piece of a file, for a message."""
+    return repr(text[:MAX_CHARACTERS_QUOTED])
 
 
 def hertz(text: str) -> float | None:

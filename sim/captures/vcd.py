@@ -16,11 +16,11 @@ from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from .common import CaptureError, Notify
+from .common import CaptureError, Notify, quoted
 from .vcd_header import read_header
 from .vcd_signals import Signal, Variable
 from .vcd_values import UNKNOWN, Value, fitted, overflows, parsed
-from .vcd_words import Words, quoted
+from .vcd_words import Words
 
 MAX_WIDTH = 65_536
 """Of a variable that is asked for."""

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .common import CaptureError, Notify
+from .common import CaptureError, Notify, quoted
 from .vcd_signals import Signal, declared, joined, unescaped
-from .vcd_words import Words, quoted
+from .vcd_words import Words
 
 MAX_VARIABLES = 1_000_000
 MAX_SCOPE_DEPTH = 200

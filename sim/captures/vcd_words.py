@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .common import CaptureError, lines_of
+from .common import CaptureError, lines_of, quoted
 
-MAX_CHARACTERS_QUOTED = 40
 MAX_WORDS_KEPT = 1000
 """Of one section, so that a comment without an end cannot fill the memory."""
 
@@ -52,8 +51,3 @@ class Words:
 
     def error(self, cause: str) -> CaptureError:
         return CaptureError(f"{self.place}: {cause}")
-
-
-def quoted(text: str) -> str:
-    """A piece of the file, for a message."""
-    return repr(text[:MAX_CHARACTERS_QUOTED])
