@@ -60,6 +60,8 @@ class Strip:
         free_from = 0.0
         for time, text in self._round_times(_round_up(apart / self.scale * self.axis.step)):
             x = self._scaled(time) - self.low
+            if abs(x) < _SLACK:
+                x = 0.0
             if x >= free_from:
                 yield x, text
                 room = apart * max(1, len(text) / USUAL_TIME_LENGTH)
@@ -76,7 +78,7 @@ class Strip:
             last = math.floor(end / interval + 1e-9)
             for multiple in range(first, last + 1):
                 time = multiple * interval
-                yield min(time, end), time_text(time, interval)
+                yield min(max(time, start), end), time_text(time, interval)
             if last < first and start < end:
                 yield start, time_text(start, self.axis.step)
 
@@ -118,10 +120,14 @@ def cut_into_strips(waves: list[Wave], axis: Axis, width: float, min_scale: floa
 
 
 def note_on_the_rest(strips: list[Strip]) -> str:
-    """Says where the strips stop, if that is before the axis does. Otherwise it is empty."""
+    """Says where the strips stop, unless it is just where the waves do. Then it is empty."""
     last = strips[-1]
     axis = last.axis
     reached = last.high / last.scale
-    if reached > axis.length - _SLACK:
-        return ""
-    return f"It goes on after {time_text(axis.time(reached), axis.step)}: use --start to see more."
+    if reached < axis.length - _SLACK:
+        stop = time_text(axis.time(reached), axis.step)
+        return f"It goes on after {stop}: use --start to see more."
+    if axis.overhang:
+        end = time_text(axis.end, axis.step / 1000)
+        return f"It ends at {end}. The last values are drawn past that."
+    return ""

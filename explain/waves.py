@@ -133,6 +133,7 @@ def read_waves(
         for history in histories:
             history.stop_before(end)
     if end == start:  # a single instant
+        notify(f"{file} ends at {time_text(end)}, and its last values are drawn for one tick more.")
         end = max(start + dump.seconds(1), math.nextafter(start, math.inf))
 
     waves = [
@@ -306,9 +307,10 @@ class Axis:
             longest = self.MAX_IDLE * max(bit_times, default=self.step)  # so no byte is folded
             idle_times = [(a, b) for a, b in pairwise(sorted(events)) if b - a > longest]
         self.stretches = self._stretches_around(idle_times, start, end)
-        end += self._room_after(waves, end) * self.step
-        self.stretches[-1] = self.stretches[-1]._replace(end=end)
-        self.length = self.position(end)
+        self.end = end
+        self.overhang = self._room_after(waves, end)
+        """The steps that are drawn after the end, and stand for no time."""
+        self.length = self.position(end) + self.overhang
 
     def _room_after(self, waves: list[Wave], end: float) -> float:
         """The steps to add, so that what happens at the very end can be seen and read."""

@@ -54,11 +54,12 @@ class VcdFile:
             for variable in signal.variables
         }
         self._tick_word = "#0"
+        self._timescale = self.header.timescale.as_integer_ratio()
 
     def seconds(self, tick: Tick) -> float:
         """Rounded only once, so that it equals the same time as a user types it."""
-        timescale = self.header.timescale
-        return float(tick * timescale.numerator / timescale.denominator)
+        numerator, denominator = self._timescale
+        return float(tick * numerator / denominator)
 
     def changes(
         self, signals: Sequence[Signal], until: float = math.inf

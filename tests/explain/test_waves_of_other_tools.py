@@ -152,7 +152,7 @@ def test_timescales(text, seconds, tmp_path):
 )
 def test_a_files_last_change_can_be_read(body, tmp_path):
     drawn = figure(dump(tmp_path, "wire 16 ! a", f"{body} b1010010111000011 !"))
-    assert "|A5C3" in drawn.text[-1]
+    assert "|A5C3" in "".join(drawn.text)
     assert "A5C3" in {label.text for label in drawn.drawing.labels}
 
 
@@ -165,7 +165,8 @@ def test_a_change_at_the_start_is_drawn_and_one_at_an_earlier_end_is_not(tmp_pat
 def test_each_firing_is_marked_even_after_a_fold(tmp_path):
     file = dump(tmp_path, "event 1 ! a", "#0 1! #10 1! #20 1! #30 1! #90000 1!")
     drawn = figure(file)
-    assert re.sub("_+", "", drawn.text[-1]) == "a  ^^^^~^"
+    assert re.sub("_+", "", drawn.text[1]) == "a  ^^^^~^"
+    assert drawn.text[2].startswith("It ends at 90 us.")
 
 
 def test_late_times_keep_their_digits_and_are_never_cut(tmp_path):
