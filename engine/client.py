@@ -14,6 +14,10 @@ from .rules import EMPTY, Move, Position, Seat, cell_of
 ATTEMPTS = 3
 THINKING_TIME = 0.05
 """Seconds that the on-chip player may take, on the largest field with a slow clock."""
+FLOOD_PATIENCES = 6
+"""Reports that keep coming with no gap, for so many times the wait for an answer, are a flood."""
+FLOOD_REPORTS = 20
+"""So are this many while the host resynchronises, which no person's keys could make."""
 _ANSWERS = {"I": "I", "?": "=", "N": "+"}
 """The verdict that answers each command. An identity counts as the verdict ``I``."""
 _ANSWERS_TO_MOVES = "+RETB"
@@ -43,6 +47,13 @@ def _with_cause(answer: Report, cell: int) -> Report:
     return answer
 
 
+def _flood() -> DeviceError:
+    return DeviceError(
+        "timed out: the device sends reports without end. Is a key stuck or its pin floating, or "
+        "is the line noisy?"
+    )
+
+
 class Client:
     """Talks to one device over one pipe, a command at a time.
 
@@ -57,6 +68,9 @@ class Client:
         self._pipe = pipe
         self._inbox = b""
         self._heard = 0
+        self._reports_passed_over = 0
+        self._backlog_seconds = 0.0
+        """How long :meth:`wait` has been reading since it last found the line quiet."""
         self._geometry: Geometry | None = None
         self._restarted_by_key = False
         self._chip_reports: dict[int, Report] = {}
@@ -139,8 +153,10 @@ class Client:
         before = self.position
         self._chip_reports.clear()
         self._give_seat(f"A{before.to_move}")
+        time_for_mark = self._patience() + THINKING_TIME
+        deadline = self._pipe.now() + max(before.geometry.marks) * time_for_mark
         while self.position.to_move == before.to_move and not self.position.over:
-            if not self.wait(self._patience() + THINKING_TIME):
+            if self._pipe.now() > deadline or not self.wait(time_for_mark):
                 break
         self._give_seat("A-")
         if self.position == before:
@@ -156,8 +172,22 @@ class Client:
     def wait(self, timeout: float) -> Report | None:
         """The next report that the host did not ask for, such as a key press, or ``None``.
 
-        If that report was damaged, the answer to ``?`` comes in its place.
+        If that report was damaged, the answer to ``?`` comes in its place. A flood of reports
+        raises :class:`DeviceError`, so a loop that reads until ``None`` always ends.
         """
+        self._inbox = self._inbox or self._read(0)
+        if not self._inbox:
+            self._backlog_seconds = 0
+            return self._next_report(timeout) if timeout > 0 else None
+        if self._backlog_seconds > FLOOD_PATIENCES * self._patience():
+            self._backlog_seconds = 0
+            raise _flood()
+        start = self._pipe.now()
+        report = self._next_report(timeout)
+        self._backlog_seconds += self._pipe.now() - start
+        return report
+
+    def _next_report(self, timeout: float) -> Report | None:
         try:
             message = self._receive(self._pipe.now() + timeout)
             if not isinstance(message, Identity):
@@ -186,6 +216,9 @@ class Client:
         deadline = self._pipe.now() + self._patience()
         while message := self._receive(deadline):
             if isinstance(message, Report) and message.source != "H":
+                self._reports_passed_over += 1
+                if self._pipe.now() > deadline:
+                    break
                 continue
             verdict = message.verdict if isinstance(message, Report) else "I"
             if verdict in _ANSWERS.get(command, _ANSWERS_TO_MOVES):
@@ -217,6 +250,7 @@ class Client:
 
     def _resynchronise(self, question: str) -> Report | Identity:
         self._heard = 0
+        self._reports_passed_over = 0
         for _ in range(ATTEMPTS):
             # `#` spoils any half-received line. A bare line end would carry out a stray `N`.
             self._pipe.write(b"#\n")
@@ -246,6 +280,8 @@ class Client:
 
     def _failure(self) -> DeviceError:
         baud = f"{self._pipe.baud:.0f} baud"
+        if self._reports_passed_over >= FLOOD_REPORTS:
+            return _flood()
         if self._heard:
             return DeviceError(
                 f"timed out: the device's answers make no sense. Is it running at {baud}, is the "

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from .client import Client
+from .errors import DeviceError
 from .players import HUMAN, Choice, Occupant
 from .players.simple import Stranger
 from .protocol import Report
@@ -12,6 +13,8 @@ from .rules import Move, Position, Seat
 
 MAX_SPARSE_MOVES = 1000
 """Programs are stopped after so many on a sparse field, where a game need never end."""
+MAX_SETBACKS = 20
+"""How often in one game a program's move may bring it no further, as when a key restarts it."""
 
 
 class GameLoop:
@@ -20,16 +23,30 @@ class GameLoop:
     def __init__(self, referee: Referee, seats: Mapping[Seat, Occupant]) -> None:
         self.referee = referee
         self.seats = seats
+        self._setbacks = 0
 
     def run(self) -> None:
         """Play on from the referee's position until the game ends, or something stops it."""
+        self._setbacks = 0
         while self._has_move() and self.before_turn():
             occupant = self.seats[self.referee.position.to_move]
             if occupant != HUMAN:
+                moves_before = len(self.referee.moves)
                 for turn in let_play(self.referee, occupant, self.on_choice):
                     self.on_turn(turn)
+                self._limit_setbacks(moves_before)
             elif not self.person_moves():
                 return
+
+    def _limit_setbacks(self, moves_before: int) -> None:
+        """A program never tires, so a device that keeps undoing its moves would never be left."""
+        if len(self.referee.moves) <= moves_before:
+            self._setbacks += 1
+        if self._setbacks >= MAX_SETBACKS:
+            raise DeviceError(
+                f"the device has restarted the game or lost a move {MAX_SETBACKS} times: "
+                "is its new-game key stuck, or that pin floating?"
+            )
 
     def _has_move(self) -> bool:
         position = self.referee.position
@@ -103,11 +120,13 @@ class ScriptedGame(GameLoop):
             move = next(self._script, None)
         if move is None:
             return False
+        moves_before = len(self.referee.moves)
         report = self._enter(move)
         if report:
             self.on_turn(Turn(position.to_move, move, report))
         if self._script is None:
             require_progress(position, move, report)
+            self._limit_setbacks(moves_before)
         return True
 
     def on_turn(self, turn: Turn) -> None:

@@ -9,7 +9,7 @@ from statistics import mean
 
 import numpy as np
 
-from .errors import PlayerError
+from .errors import InputError, PlayerError
 from .game_loop import GameLoop
 from .games.sparse import around
 from .geometry import Geometry
@@ -93,7 +93,10 @@ def play(
     with ExitStack() as stack:
         seats: dict[Seat, Player] = {}
         for seat, number in zip(SEATS, (pairing.x, pairing.o), strict=True):
-            player = make(names[number], geometry, f"{pairing.seed} {seat}")
+            try:
+                player = make(names[number], geometry, f"{pairing.seed} {seat}")
+            except (PlayerError, InputError) as error:
+                return Played(pairing, other(seat), referee.moves, str(error))
             stack.callback(player.close)
             player.seconds = player.seconds or seconds
             seats[seat] = player

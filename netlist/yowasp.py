@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from .errors import MissingToolError
@@ -22,10 +23,10 @@ class _Tool(NamedTuple):
     takes_arguments: bool = True
     """If not, the function reads ``sys.argv`` itself."""
 
-    def script(self) -> str:
-        """Python code that runs the tool on the command line's arguments."""
-        arguments = "sys.argv[1:]" if self.takes_arguments else ""
-        return f"import sys, {self.module} as tool; sys.exit(tool.{self.function}({arguments}))"
+    def command(self, arguments: Sequence[str]) -> list[str]:
+        script = Path(__file__).with_name("yowasp_process.py")
+        entry = [self.module, self.function, "argument" if self.takes_arguments else "argv"]
+        return [sys.executable, "-P", str(script), str(MAX_SECONDS), *entry, *arguments]
 
 
 _TOOLS = {
@@ -40,6 +41,8 @@ _TOOLS = {
     ),
     "gowin_pack": _Tool("apycula.gowin_pack", "main", "gowin", takes_arguments=False),
 }
+MAX_SECONDS = 3600
+"""How long one run of a tool may take."""
 FIRST_RUN = "The first run of {} compiles it for this computer, which can take two minutes."
 
 
@@ -68,24 +71,39 @@ def run(
     """Run a tool in ``folder``, and return both of its output streams as ``stdout``.
 
     A slow first run is announced on our own standard error. A tool that is ``confined`` sees
-    nothing of the disk but ``folder``, which it knows as ``/``.
+    nothing of the disk but ``folder``, which it knows as ``/``. It ends with this process, or
+    fails after ``MAX_SECONDS``.
     """
     require(tool)
-    environment = os.environ | {"YOWASP_MOUNT": "/=."} if confined else None
+    # A tool that is killed cannot clear its own temporary files away.
+    with TemporaryDirectory(prefix="tribit-", ignore_cleanup_errors=True) as scratch:
+        environment = os.environ | {"TMPDIR": scratch}
+        if confined:
+            environment["YOWASP_MOUNT"] = "/=."
+        return _run(tool, arguments, folder, environment)
+
+
+def _run(
+    tool: str, arguments: Sequence[str], folder: Path, environment: dict[str, str]
+) -> subprocess.CompletedProcess[str]:
     lines = []
     with subprocess.Popen(
-        [sys.executable, "-P", "-c", _TOOLS[tool].script(), *arguments],
+        _TOOLS[tool].command(arguments),
         cwd=folder,
         env=environment,
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,  # its lifeline
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
     ) as process:
-        for line in process.stdout or ():
-            if line.startswith("Preparing to run"):
-                print(FIRST_RUN.format(tool), file=sys.stderr, flush=True)
-            else:
-                lines.append(line)
+        try:
+            for line in process.stdout or ():
+                if line.startswith("Preparing to run"):
+                    print(FIRST_RUN.format(tool), file=sys.stderr, flush=True)
+                else:
+                    lines.append(line)
+            process.wait()
+        finally:
+            process.kill()
     return subprocess.CompletedProcess(tool, process.returncode, "".join(lines))

@@ -3,7 +3,7 @@
 import json
 import os
 import random
-from functools import partial
+from contextlib import closing
 from math import comb
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,7 +22,6 @@ MAX_PLAYERS = 40
 MAX_GAMES = 200_000
 MAX_BYTES = 1_000_000
 MAX_JOBS = 60
-"""Windows waits on no more processes than this at once."""
 
 
 def match(
@@ -47,13 +46,13 @@ def match(
     as_json: opt.Json = False,
 ) -> None:
     """A round robin with colours swapped, at 2 points a win and 1 a draw."""
-    import multiprocessing
-
     from ...engine import Geometry, InputError, tournament
+    from ...engine.match_runner import MatchRunner
     from .shared.players import make_program
 
     geometry = Geometry.parse(game)
-    if not 2 <= len(players) <= MAX_PLAYERS or games * comb(len(players), 2) > MAX_GAMES:
+    total = games * comb(len(players), 2)
+    if not 2 <= len(players) <= MAX_PLAYERS or total > MAX_GAMES:
         raise InputError(
             f"a match takes from 2 to {MAX_PLAYERS} players, and up to {MAX_GAMES:,} games"
         )
@@ -61,23 +60,17 @@ def match(
         raise InputError("give --opening or --openings, not both")
     if csv:
         csv.open("a").close()  # fails now, and not after the last game
-    for name in players:
-        make_program(name, geometry, 0).close()
-    if openings:
-        starts = _read_openings(openings, geometry)
-    else:
-        rng = random.Random(seed)
-        starts = [tournament.random_opening(geometry, opening, rng) for _ in range(0, games, 2)]
-    pairings = tournament.pairings(len(players), games, starts, seed)
-    play = partial(tournament.play, geometry, players, seconds, make_program)
+    listed = _read_openings(openings, geometry) if openings else []
     played = []
-    jobs = min(jobs or os.cpu_count() or 1, len(pairings), MAX_JOBS)
+    jobs = min(jobs or os.cpu_count() or 1, MAX_JOBS)
     try:
         with (
-            multiprocessing.get_context("spawn").Pool(jobs, _ignore_interrupts) as pool,
-            working(lambda: f"Played {len(played)} of {len(pairings)}"),
+            closing(MatchRunner(geometry, players, seconds, make_program, jobs)) as runner,
+            working(lambda: f"Played {len(played)} of {total}"),
         ):
-            for each in pool.imap(play, pairings, 1 + len(pairings) // 1000):
+            runner.check_players()
+            starts = listed or _random_openings(geometry, opening, games, seed)
+            for each in runner.play(tournament.pairings(len(players), games, starts, seed)):
                 played.append(each)
                 if each.forfeit:
                     notice(f"Game {len(played)} is forfeit: {each.forfeit}")
@@ -91,21 +84,25 @@ def match(
         _show(rows)
 
 
-def _ignore_interrupts() -> None:
-    """The parent answers Ctrl-C for all."""
-    import signal
+def _random_openings(
+    geometry: "Geometry", length: int, games: int, seed: int | None
+) -> "list[list[Move]]":
+    from ...engine.tournament import random_opening
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    rng = random.Random(seed)
+    return [random_opening(geometry, length, rng) for _ in range(0, games, 2)]
 
 
 def _read_openings(file: Path, geometry: "Geometry") -> "list[list[Move]]":
     from ...engine import InputError, parse_moves
     from ...engine.notation import replay
 
-    if file.stat().st_size > MAX_BYTES:
+    with file.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)  # a device or a pipe has no size to ask for
+    if len(data) > MAX_BYTES:
         raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
     found = []
-    for number, line in enumerate(file.read_text("utf-8-sig", "replace").splitlines(), 1):
+    for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
         try:
             if moves := parse_moves(line.partition("#")[0], geometry):
                 if replay(moves, geometry).over:

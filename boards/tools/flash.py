@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from ...engine.errors import DeviceError
+from ...engine.processes.group import run
 from ...netlist.errors import MissingToolError
 from ..families import family_of
 from ..setup import Setup
@@ -85,14 +86,6 @@ def _cause_in(output: str) -> str:
 
 def _call(arguments: list[str]) -> subprocess.CompletedProcess[str]:
     try:
-        return subprocess.run(
-            arguments,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=MAX_SECONDS,
-        )
+        return run(arguments, MAX_SECONDS)
     except subprocess.TimeoutExpired as error:
         raise DeviceError(f"{LOADER} did not finish in {MAX_SECONDS} s") from error

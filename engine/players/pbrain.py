@@ -1,22 +1,18 @@
 """Any engine that speaks the Gomocup protocol, as a player."""
 
-import io
-import queue
+import os
 import re
 import shutil
 import subprocess
 import sys
-import threading
 import time
-import weakref
-from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
-
-import psutil
+from typing import IO
 
 from ..errors import IllegalMoveError, InputError, PlayerError
 from ..geometry import Geometry
+from ..processes.child import Child, EndedError, SilentError
 from ..rules import Position, rule_set_of
 from .base import Choice, Player
 
@@ -26,20 +22,22 @@ GRACE_SECONDS = 1
 """How late a move may be, beyond half as much again as its time."""
 STARTING_SECONDS = 10
 """How long an engine may take to start, besides one move's time."""
-UNREAD_SECONDS = 120
-"""After so long with a full queue of lines that nobody reads, an engine is no longer heard."""
+LEAVING_SECONDS = 0.2
+"""How long an engine has after END, before it is killed."""
+MAX_LINE = 1000
 MAX_MEMORY = 350 * 2**20
 RENJU_RULE = 4
 
 
-def _end(process: psutil.Popen) -> None:
-    with suppress(psutil.Error):
-        for each in *process.children(recursive=True), process:
-            with suppress(psutil.Error):
-                each.kill()
-    with suppress(OSError):
-        process.stdin.close()
-    process.wait()
+def _read_line(stream: IO[bytes]) -> bytes:
+    """Engines end their lines with CR, LF or both. An over-long line comes in pieces."""
+    line = b""
+    while len(line) < MAX_LINE and not line.endswith((b"\r", b"\n")):
+        byte = stream.read(1)
+        if not byte:
+            break
+        line += byte
+    return line
 
 
 class Pbrain(Player):
@@ -47,10 +45,10 @@ class Pbrain(Player):
 
     def __init__(self, path: str, geometry: Geometry) -> None:
         super().__init__()
-        file = Path(path).expanduser()
+        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on ~engine)
         self._name = path
         self._geometry = geometry
-        self._process: psutil.Popen | None = None
+        self._engine: Child | None = None
         self._known: dict[int, str] = {}  # the marks that the running engine holds
         self._seat = ""
         if file.suffix.lower() == ".py" and file.is_file():
@@ -74,7 +72,7 @@ class Pbrain(Player):
         if self._known and not (follows and self._seat == position.to_move):
             # Some engines add a BOARD to the stones they hold, and RESTART is optional.
             self.close()
-        if not self._process:
+        if not self._engine:
             self._start(seconds)
         self._send(f"INFO timeout_turn {round(1000 * seconds)}", "INFO time_left 2147483647")
         if self._known:
@@ -116,25 +114,16 @@ class Pbrain(Player):
 
     def _start(self, seconds: float) -> None:
         try:
-            self._process = process = psutil.Popen(
+            self._engine = Child(
                 self._command,
+                _read_line,
+                b"END\r\n",
+                LEAVING_SECONDS,
                 cwd=Path(self._command[-1]).parent,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )
         except OSError as error:
             raise PlayerError(f"{self._name} cannot be started: {error.strerror}") from None
-        self._stop = weakref.finalize(self, _end, process)
-        self._lines = lines = queue.Queue[str](1000)
-
-        def listen() -> None:
-            with io.TextIOWrapper(process.stdout, "latin-1") as text, suppress(queue.Full):
-                while line := text.readline(1000):
-                    lines.put(line, timeout=UNREAD_SECONDS)
-                lines.put("", timeout=UNREAD_SECONDS)
-
-        threading.Thread(target=listen, daemon=True).start()
         geometry = self._geometry
         if geometry.rows == geometry.columns:
             self._send(f"START {geometry.rows}")
@@ -145,30 +134,26 @@ class Pbrain(Player):
         self._send(f"INFO rule {rule}", "INFO timeout_match 0", f"INFO max_memory {MAX_MEMORY}")
 
     def _send(self, *lines: str) -> None:
-        assert self._process
-        with suppress(OSError):  # its silence will tell
-            self._process.stdin.write("".join(f"{line}\r\n" for line in lines).encode())
-            self._process.stdin.flush()
+        assert self._engine
+        self._engine.send("".join(f"{line}\r\n" for line in lines).encode())
 
     def _await(self, pattern: str, seconds: float) -> str:
+        assert self._engine
         deadline = time.monotonic() + seconds
-        with suppress(queue.Empty):
-            while (left := deadline - time.monotonic()) > 0:
-                line = self._lines.get(timeout=left)
-                if not line:
-                    raise PlayerError(f"{self._name} crashed, or ended")
-                line = line.strip()
-                if re.fullmatch(pattern, line, re.I):
-                    return line
-                if line.upper().startswith("ERROR"):
-                    raise PlayerError(f"{self._name} said {line!r:.100}")
-        raise PlayerError(f"{self._name} gave no answer in {seconds:g} s")
+        while True:
+            try:
+                line = self._engine.receive(deadline).decode("latin-1").strip()
+            except SilentError:
+                raise PlayerError(f"{self._name} gave no answer in {seconds:g} s") from None
+            except EndedError as error:
+                raise PlayerError(f"{self._name} crashed, or ended ({error})") from None
+            if re.fullmatch(pattern, line, re.I):
+                return line
+            if line.upper().startswith("ERROR"):
+                raise PlayerError(f"{self._name} said {line!r:.100}")
 
     def close(self) -> None:
-        if self._process:
-            self._send("END")
-            with suppress(psutil.TimeoutExpired):
-                self._process.wait(0.2)
-            self._stop()
-            self._process = None
+        if self._engine:
+            self._engine.close()
+            self._engine = None
             self._known = {}

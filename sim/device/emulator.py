@@ -20,6 +20,8 @@ BUSY_POLL_SECONDS = 0.001
 RESTING_POLL_SECONDS = 0.2
 MAX_BUSY_STEP_NS = 20_000_000
 """A busy simulation that falls behind the wall clock stays behind, and keeps listening."""
+MAX_RESTING_STEP_NS = 250_000_000
+"""So does one whose line is at rest, but whose user's block never is."""
 
 
 class Port(Protocol):
@@ -153,7 +155,7 @@ def serve(device: SimulatedDevice, port: Port) -> NoReturn:
 
         elapsed_ns = time.monotonic_ns() - wall_clock_ns
         wall_clock_ns += elapsed_ns
-        simulation.run(elapsed_ns if at_rest else min(elapsed_ns, MAX_BUSY_STEP_NS))
+        simulation.run(min(elapsed_ns, MAX_RESTING_STEP_NS if at_rest else MAX_BUSY_STEP_NS))
         if data:
             sender.send(data)
         if answer := device.line.receiver.take():

@@ -1,0 +1,1 @@
+"""Other processes, which can neither keep this one waiting nor outlive it."""
