@@ -16,8 +16,6 @@ THINKING_TIME = 0.05
 """Seconds that the on-chip player may take, on the largest field with a slow clock."""
 FLOOD_PATIENCES = 6
 """Reports that keep coming with no gap, for so many times the wait for an answer, are a flood."""
-FLOOD_REPORTS = 20
-"""So are this many while the host resynchronises, which no person's keys could make."""
 _ANSWERS = {"I": "I", "?": "=", "N": "+"}
 """The verdict that answers each command. An identity counts as the verdict ``I``."""
 _ANSWERS_TO_MOVES = "+RETB"
@@ -68,7 +66,7 @@ class Client:
         self._pipe = pipe
         self._inbox = b""
         self._heard = 0
-        self._reports_passed_over = 0
+        self._is_flooded = False
         self._backlog_seconds = 0.0
         """How long :meth:`wait` has been reading since it last found the line quiet."""
         self._geometry: Geometry | None = None
@@ -175,6 +173,7 @@ class Client:
         If that report was damaged, the answer to ``?`` comes in its place. A flood of reports
         raises :class:`DeviceError`, so a loop that reads until ``None`` always ends.
         """
+        start = self._pipe.now()
         self._inbox = self._inbox or self._read(0)
         if not self._inbox:
             self._backlog_seconds = 0
@@ -182,7 +181,6 @@ class Client:
         if self._backlog_seconds > FLOOD_PATIENCES * self._patience():
             self._backlog_seconds = 0
             raise _flood()
-        start = self._pipe.now()
         report = self._next_report(timeout)
         self._backlog_seconds += self._pipe.now() - start
         return report
@@ -216,7 +214,6 @@ class Client:
         deadline = self._pipe.now() + self._patience()
         while message := self._receive(deadline):
             if isinstance(message, Report) and message.source != "H":
-                self._reports_passed_over += 1
                 if self._pipe.now() > deadline:
                     break
                 continue
@@ -250,20 +247,29 @@ class Client:
 
     def _resynchronise(self, question: str) -> Report | Identity:
         self._heard = 0
-        self._reports_passed_over = 0
+        self._is_flooded = False
         for _ in range(ATTEMPTS):
             # `#` spoils any half-received line. A bare line end would carry out a stray `N`.
             self._pipe.write(b"#\n")
-            quiet = self._pipe.latency + self._time_for(6)
-            deadline = self._pipe.now() + self._patience() + self._time_for(16 * MAX_LINE)
-            while self._read(quiet) and self._pipe.now() < deadline:
-                pass
-            self._inbox = b""
+            self._discard_until_quiet()
             try:
                 return self._ask(question)
             except _LostStep:
                 pass
         raise self._failure()
+
+    def _discard_until_quiet(self) -> None:
+        """If the line never falls quiet, what came last tells a flood of reports from noise."""
+        self._inbox = b""
+        quiet = self._pipe.latency + self._time_for(6)
+        deadline = self._pipe.now() + self._patience() + self._time_for(16 * MAX_LINE)
+        latest = b""
+        while data := self._read(quiet):
+            latest = (latest + data)[-4 * MAX_LINE :]
+            if self._pipe.now() >= deadline:
+                lines = [decode(line, self._geometry) for line in latest.splitlines(keepends=True)]
+                self._is_flooded = any(isinstance(line, Report) for line in lines)
+                return
 
     def _read(self, timeout: float) -> bytes:
         data = self._pipe.read(max(timeout, 0))
@@ -280,7 +286,7 @@ class Client:
 
     def _failure(self) -> DeviceError:
         baud = f"{self._pipe.baud:.0f} baud"
-        if self._reports_passed_over >= FLOOD_REPORTS:
+        if self._is_flooded:
             return _flood()
         if self._heard:
             return DeviceError(
