@@ -32,9 +32,9 @@ def assert_all_end(processes):
 def starts_sleeper(file, options=""):
     """One line of Python that starts a process which sleeps, and writes its ID to the file."""
     sleeper = (
-        f"subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(600)'], {options})"  # noqa: E501
+        f"subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(600)'], {options})"
     )
-    write = f"pathlib.Path({str(file)!r}).write_text(str({sleeper}.pid))"
+    write = f"pathlib.Path({str(file)!a}).write_text(str({sleeper}.pid))"
     return f"import pathlib, subprocess, sys; {write}"
 
 

@@ -171,7 +171,7 @@ def stuck_match(tmp_path):
     """Its first move starts a process, and stays in C code. Later ones are quick."""
     (file := tmp_path / "bot.py").write_text(
         "import os\ndef choose(position):\n"
-        f"    if not os.path.exists({str(tmp_path / 'pid')!r}):\n"
+        f"    if not os.path.exists({str(tmp_path / 'pid')!a}):\n"
         f"        {starts_sleeper(tmp_path / 'pid')}; sum(range(10**15))\n"
         "    return position.legal_moves()[0]\n"
     )

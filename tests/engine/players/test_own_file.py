@@ -81,7 +81,7 @@ def test_every_kind_of_position_arrives_whole(write):
 
 @slow
 def test_what_it_prints_or_writes_is_kept_out_of_the_answer(write, tmp_path):
-    top = f"log = open({str(tmp_path / 'log')!r}, 'w')"
+    top = f"log = open({str(tmp_path / 'log')!a}, 'w')"
     body = "print('hm', end=''); os.write(1, b'raw'); log.write('kept'); return 5"
     with start("sim", "--x", write(body, top), "--o", "human", "--moves", "", "--json") as process:
         out, err = process.communicate()
