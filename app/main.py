@@ -1,84 +1,29 @@
-"""The ``tribit`` command, and how it ends: 0 success, 1 something failed, 2 bad usage or input."""
+"""Starts the ``tribit`` command. The rest is imported only once Ctrl-C can end that quietly."""
 
 import io
-import os
-import signal
 import sys
-import warnings
-from typing import Annotated, NoReturn
 
-import typer
-
-from .commands.table import COMMANDS, GROUPS
-
-cli = typer.Typer(
-    help="A tic-tac-toe machine to simulate, read as waveforms, export as HDL and play.",
-    add_completion=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for panel, commands in COMMANDS.items():
-    for command in commands:
-        cli.command(rich_help_panel=panel)(command)
-for name, (panel, group) in GROUPS.items():
-    cli.add_typer(group, name=name, rich_help_panel=panel)
+from .terminal.interrupts import run_interruptibly
 
 
-@cli.callback(invoke_without_command=True)
-def _root(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    if version:
-        from importlib.metadata import version as version_of
-
-        print("tribit", version_of("tribit"))
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        print(context.get_help())
-
-
-def main() -> NoReturn:
-    # As with Ctrl-C, files are then closed and the processes that a command started are ended.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def main() -> None:
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run_interruptibly(lambda: run(sys.argv[1:])))
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and give its exit status."""
-    try:
-        status = cli(arguments, prog_name="tribit", standalone_mode=False) or 0
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:  # as in `tribit sim | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except Exception as error:
-        status, message = _explain(error)
-        # Amaranth would go on to warn of each half-built block that the error left behind.
-        warnings.filterwarnings("ignore", ".* created but never used")
-        print("tribit:", " ".join(message.split()), file=sys.stderr)
-        return status
+    from .commands.cli import run_command
+
+    return run_command(arguments)
 
 
-def _explain(error: Exception) -> tuple[int, str]:
-    """Anything not listed here is our own bug, and keeps its traceback."""
-    if isinstance(error, typer.TyperException):
-        return 2, error.format_message()
-    if isinstance(error, OSError):
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        return 2, message
+def __getattr__(name: str) -> object:
+    """``cli`` is the Typer application."""
+    if name != "cli":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .commands.cli import cli
 
-    from ..boards.tools.result import BuildError
-    from ..engine import DeviceError, InputError, PlayerError
-    from ..hdl import ParameterError
-    from ..netlist.errors import DesignError, MissingToolError
-    from ..sim.captures.common import CaptureError
-
-    if isinstance(error, InputError | ParameterError | DesignError | CaptureError):
-        return 2, str(error)
-    if isinstance(error, DeviceError | PlayerError | BuildError | MissingToolError):
-        return 1, str(error)
-    raise error
+    return cli

@@ -1,26 +1,47 @@
 """``pbrain-tribit [PLAYER]``"""
 
 import io
+import os
 import sys
-from importlib.util import find_spec
 
-from ..engine.gomocup import Brain
+from .terminal.interrupts import run_interruptibly
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(run_interruptibly(lambda: _run(sys.argv[1:])))
+
+
+def _run(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print("pbrain-tribit [PLAYER] speaks the Gomocup protocol on standard input and output.")
-        return
+        return 0
+    from ..engine import PlayerError
+    from ..engine.gomocup import Brain
+
+    try:
+        brain = Brain(_player(arguments))
+        for answer in brain.serve(io.TextIOWrapper(sys.stdin.buffer, "latin-1")):
+            print(answer, flush=True)
+    except BrokenPipeError:  # the manager has gone
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (PlayerError, OSError) as error:  # a user's player has crashed, or cannot be opened
+        print("ERROR", *str(error).split(), flush=True)
+        return 1 if isinstance(error, PlayerError) else 2
+    return 0
+
+
+def _player(arguments: list[str]) -> str:
+    from importlib.util import find_spec
+
     if arguments and arguments[0]:
-        player = arguments[0]
-    elif find_spec("numba"):
-        player = "master"
-    else:
-        player = "patterns"
-        print("MESSAGE Numba is not installed, so this is patterns, and not master", flush=True)
-    for answer in Brain(player).serve(io.TextIOWrapper(sys.stdin.buffer, "latin-1")):
-        print(answer, flush=True)
+        return arguments[0]
+    if find_spec("numba"):
+        return "master"
+    print("MESSAGE Numba is not installed, so this is patterns, and not master", flush=True)
+    return "patterns"
 
 
 if __name__ == "__main__":

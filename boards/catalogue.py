@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..engine import users_code
 from ..engine.errors import InputError
+from ..engine.paths import typed_path
 from .board import Board
 
 NAMES = (
@@ -28,7 +29,7 @@ def find_board(text: str) -> tuple[str, Board]:
     hyphens and underscores do not count.
     """
     if text.strip().lower().endswith(".py"):
-        file = Path(text.strip()).expanduser()
+        file = typed_path(text.strip())
         return file.stem, _load(file)
     for name in NAMES:
         if _letters(name) == _letters(text):

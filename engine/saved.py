@@ -1,22 +1,30 @@
-"""A game kept in a file: in our own format, which is JSON, or as Piskvork's ``.psq``."""
+"""A game kept in a file: in our own format, which is JSON, or as Piskvork's ``.psq``.
+
+A ``.psq`` has no place for rules, seats or a score. We add them as a last line, after all that
+Piskvork reads: our own JSON, without the moves.
+"""
 
 import json
-import os
 import re
-import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from .errors import InputError
 from .games.names import built_in
 from .games.own import game_from
 from .geometry import Geometry
 from .notation import parse_moves, replay, spell_move
+from .outputs import write_whole
+from .players import HUMAN, suited
 from .rules import PASS, Move, cell_of, rule_set_of
 
 FORMAT = "tribit-game"
 VERSION = 1
 MAX_BYTES = 1_000_000
+MAX_SCORE = 10**9
+_OUR_LINE = f'{{"format": "{FORMAT}"'
+"""How our line in a ``.psq`` begins."""
 _PSQ_MOVE = re.compile(
     r"(?P<column>\d+)[ \t]*[,;\t][ \t]*(?P<row>\d+)"
     r"(?:[ \t]*[,;\t][ \t]*-?\d+)?"  # the time that it took
@@ -34,6 +42,7 @@ class Saved:
     names: list[str] = field(default_factory=list)
     score: list[int] = field(default_factory=lambda: [0, 0, 0])
     """X's player's wins, O's player's wins, and draws, before this game."""
+    rules_are_guessed: bool = field(default=False, compare=False)
 
 
 def _is_psq(file: Path) -> bool:
@@ -52,37 +61,29 @@ def check_format(file: Path, geometry: Geometry) -> None:
 def save(game: Saved, file: Path) -> None:
     """The file is whole at every moment: the old one, or the new."""
     check_format(file, game.geometry)
-    text = _as_psq(game) if _is_psq(file) else _as_json(game)
-    if not file.parent.is_dir():
-        raise InputError(f"there is no folder {file.parent}")
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".tribit-") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as stream:
-            stream.write(text.encode("utf-8"))
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
+    text = _as_psq(game) if _is_psq(file) else json.dumps(_as_table(game)) + "\n"
+    write_whole(file, text.encode("utf-8", "replace"), durable=True)
 
 
 def load(file: Path, geometry: Geometry | None = None) -> Saved:
-    """A ``.psq`` does not say its rules: they are ``geometry``'s, or else five or more in a row."""
+    """Where a ``.psq`` does not say its rules, they are ``geometry``'s, or else five in a row."""
     if file.stat().st_size > MAX_BYTES:
         raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
     text = file.read_text("utf-8-sig", "replace")
     try:
-        game = _from_psq(text, geometry) if _is_psq(file) else _from_json(text)
+        game = _from_psq(text, geometry) if _is_psq(file) else _from_table(json.loads(text))
         if geometry and geometry != game.geometry:
             raise InputError(f"it is a game of {game.geometry.name}, not {geometry.name}")
         replay(game.moves, game.geometry)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise InputError(f"{file} is not a whole saved game") from None
     return game
 
 
-def _as_json(game: Saved) -> str:
-    table = {
+def _as_table(game: Saved) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "version": VERSION,
         "game": game.geometry.name,
@@ -92,11 +93,9 @@ def _as_json(game: Saved) -> str:
         "names": game.names,
         "score": game.score,
     }
-    return json.dumps(table) + "\n"
 
 
-def _from_json(text: str) -> Saved:
-    table = json.loads(text)
+def _from_table(table: dict[str, Any]) -> Saved:
     if table["format"] != FORMAT:
         raise ValueError
     if table["version"] != VERSION:
@@ -112,7 +111,13 @@ def _from_json(text: str) -> Saved:
     if len(players) not in (0, 2) or len(names) not in (0, 2) or len(table["score"]) != 3:
         raise ValueError
     moves = parse_moves(",".join(map(str, table["moves"])), geometry)
-    return Saved(geometry, moves, players, names, [int(count) for count in table["score"]])
+    return Saved(geometry, moves, players, names, [_count(each) for each in table["score"]])
+
+
+def _count(number: Any) -> int:
+    if not 0 <= float(number) <= MAX_SCORE:
+        raise InputError(f"a score is from 0 to {MAX_SCORE:,}, not {number!r:.40}")
+    return int(number)
 
 
 def _as_psq(game: Saved) -> str:
@@ -123,15 +128,26 @@ def _as_psq(game: Saved) -> str:
     for move in game.moves:
         row, column = geometry.place(cell_of(move))
         lines.append(f"{column + 1},{row + 1},0")
-    lines += game.names or game.players
+    lines += map(_psq_name, game.names or game.players)
     lines.append("-1")
+    table = _as_table(game)
+    del table["moves"]
+    lines.append(json.dumps(table))
     return "".join(f"{line}\r\n" for line in lines)
+
+
+def _psq_name(name: str) -> str:
+    """On one line, which no reader can take for a move or for our own line."""
+    name = " ".join(name.split()).replace("{", "(")
+    return name if re.match(r"[^\d+-]", name) else f"_{name}"
 
 
 def _from_psq(text: str, geometry: Geometry | None) -> Saved:
     """A heading, a move on each line, and then perhaps the two players' names."""
     heading, *lines = [line.strip() for line in text.splitlines() if line.strip()] or [""]
-    geometry = _psq_geometry(heading, geometry)
+    ours = _our_line(lines)
+    rules_are_guessed = not ours and not geometry
+    geometry = _psq_geometry(heading, ours.geometry if ours else geometry)
     squares = []
     for line in lines:
         move = _PSQ_MOVE.fullmatch(line)
@@ -141,9 +157,24 @@ def _from_psq(text: str, geometry: Geometry | None) -> Saved:
     after_moves = lines[len(squares) :][:2]
     if any(_PSQ_MOVE.fullmatch(line) for line in after_moves):
         raise InputError(f"cannot read the move {after_moves[0]!r:.40}")
-    names = [line for line in after_moves if not re.fullmatch(r"-?\d+(,.*)?", line)]
     moves = parse_moves(" ".join(squares), geometry)
-    return Saved(geometry, moves, [], names if len(names) == 2 else [])
+    if ours:
+        return replace(ours, moves=moves)
+    game = Saved(geometry, moves, rules_are_guessed=rules_are_guessed)
+    names = [line for line in after_moves if not re.fullmatch(r"-?\d+(,.*)?", line)]
+    if len(names) < 2:
+        return game
+    seats = [HUMAN, *suited(geometry)]
+    if all(name in seats for name in names):  # as Tribit writes a game whose players have no names
+        return replace(game, players=names)
+    return replace(game, names=names)
+
+
+def _our_line(lines: list[str]) -> Saved | None:
+    for line in lines:
+        if line.startswith(_OUR_LINE):
+            return _from_table(json.loads(line) | {"moves": []})
+    return None
 
 
 def _psq_geometry(heading: str, given: Geometry | None) -> Geometry:

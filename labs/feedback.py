@@ -1,15 +1,16 @@
 """A verdict in words, with its waveforms drawn and saved."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
 from vcd import VCDWriter
 
+from ..engine.outputs import write_files
 from ..explain.report import Figure
 from ..explain.timing_diagram import timing_diagram
 from ..explain.waves import Axis, Wave
 from .verdict import Finding, Trace, Verdict, Waveform
-from .whole_file import write_whole
 
 CYCLE_NS = 1000
 """The length of a clock cycle, chosen so that a time in microseconds is a cycle's number."""
@@ -44,13 +45,11 @@ def _cycles_in(waveform: Waveform) -> int:
     return max(len(values) for _, values in waveform.values())
 
 
-def write_vcd(waveform: Waveform, scope: str, file: Path) -> None:
-    """Saves a waveform, together with a clock that rises at the start of each cycle."""
+def as_vcd(waveform: Waveform, scope: str) -> bytes:
+    """A waveform, together with a clock that rises at the start of each cycle."""
     cycles = _cycles_in(waveform)
-    with (
-        file.open("w", encoding="ascii") as text,
-        VCDWriter(text, timescale="1 ns", date="") as writer,
-    ):
+    text = io.StringIO()
+    with VCDWriter(text, timescale="1 ns", date="") as writer:
         clock = writer.register_var(scope, "clk", "wire", 1)
         wires = [
             (writer.register_var(scope, name, "wire", width), values)
@@ -63,6 +62,7 @@ def write_vcd(waveform: Waveform, scope: str, file: Path) -> None:
             writer.change(clock, start_ns, 1)
             writer.change(clock, start_ns + CYCLE_NS // 2, 0)
         writer.close(cycles * CYCLE_NS)
+    return text.getvalue().encode("ascii")
 
 
 def feedback(verdict: Verdict, folder: Path | None) -> Iterator[str]:
@@ -86,9 +86,8 @@ def _save_waveform(finding: Finding, folder: Path) -> str:
     """Gives the line that says where it is, or why it is not. No partial file is left."""
     file = folder / f"{finding.part}_failure.vcd"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        write_whole(file, lambda draft: write_vcd(finding.waveform, finding.part, draft))
-    except FileExistsError:
+        write_files(folder, {file.name: as_vcd(finding.waveform, finding.part)})
+    except NotADirectoryError:
         return f"The waveform could not be saved: {folder} is not a folder."
     except OSError as error:
         return f"The waveform could not be saved in {folder}: {error.strerror}."

@@ -3,6 +3,7 @@
 from pathlib import Path
 from string import Template
 
+from ..engine.shell import command_line
 from ..explain.formats import files_of, markdown_items
 from ..explain.nor_latch import NorLatch
 from ..explain.report import Section
@@ -33,7 +34,7 @@ def handout(lab: Lab, student: str, language: str) -> dict[str, bytes]:
         figures=_as_markdown(sections, figure_prefix),
         waveform=f"![A waveform]({waveform_path})\n\nEach clock cycle is drawn as a microsecond.",
         file=starter_name,
-        check=f"tribit lab check {lab.name} {starter_name}",
+        check=command_line("tribit", "lab", "check", lab.name, starter_name),
     )
 
     files = {starter_name: starter_text.encode(), f"{stem}.md": sheet.encode()}
@@ -49,7 +50,7 @@ def _wording_for(lab: Lab, student: str) -> dict[str, str]:
         return {"title": title, "student": "", "in_game": "Now"}
     return {
         "title": f"{title} (for `{student}`)",
-        "student": f" --student {student}",
+        "student": " " + command_line("--student", student),
         "in_game": (
             "Your variant differs from the device's block, so first make a copy that follows "
             "the task with no student ID. Then"

@@ -31,7 +31,7 @@ def build(
 
     setup = wired.setup_from(context)
     folder = output or Path("build", setup.name)
-    built = build_bitstream(setup, folder, opt.uses(use, copy))
+    built = build_bitstream(setup, folder, opt.uses(use, copy), board, game)
     figures = built.figures
     if as_json:
         answer = {

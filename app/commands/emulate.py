@@ -30,15 +30,18 @@ def emulate(
     from ...engine import Geometry
     from ...sim.device.emulator import open_port, serve
     from .shared.device import Recording, bench
+    from .shared.inputs import inputs_of
+    from .shared.ports import play_command
 
     geometry = Geometry.parse(game)
-    recording = Recording(vcd, signals=signals, wires=wires)
+    uses = opt.uses(use, copy)
+    recording = Recording(vcd, signals=signals, wires=wires, inputs=inputs_of(game=game, uses=uses))
     with (
         suppress(KeyboardInterrupt),
         closing(open_port(listen)) as port,
-        bench(geometry, timing, "jit", opt.uses(use, copy), 0, recording, chip_player) as device,
+        bench(geometry, timing, "jit", uses, 0, recording, chip_player) as device,
     ):
         print(port.name, flush=True)
-        notice(f"The {geometry.name} device is ready: tribit play --port {port.name}")
+        notice(f"The {geometry.name} device is ready: {play_command(port.name, game)}")
         notice("Ctrl-C stops it.")
         serve(device, port)

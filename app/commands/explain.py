@@ -39,6 +39,7 @@ def explain(
 ) -> None:
     """A block's truth table, equations, Karnaugh maps, schematic and state diagram."""
     from ...engine import InputError
+    from ...engine.outputs import write_files
     from ...explain.formats import FORMATS, as_text, files_of
     from ...explain.minimise import TooLarge
     from ...explain.nor_latch import NorLatch
@@ -46,6 +47,7 @@ def explain(
     from ...netlist.from_amaranth import read
     from ...sim.device.circuit import Circuit
     from .shared.designs import Chosen, choose_design
+    from .shared.inputs import inputs_of
 
     parts = opt.among("--only", only, PARTS)
     kinds = opt.among("--format", formats, FORMATS, {"markdown": "md", "latex": "tex"})
@@ -77,9 +79,9 @@ def explain(
     if not sections:
         raise InputError(f"{chosen.name} has no {' or '.join(parts)} to show")
     if output:
-        output.mkdir(parents=True, exist_ok=True)
-        for name, content in files_of(chosen.name, explanation.doc, sections, kinds):
-            (output / name).write_bytes(content)
+        files = dict(files_of(chosen.name, explanation.doc, sections, kinds))
+        write_files(output, files, inputs_of(game=game, source=source))
+        for name in files:
             print(output / name)
     else:
         if explanation.doc and not only:

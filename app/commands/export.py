@@ -46,9 +46,11 @@ def export(
     The files' names are printed in an order in which to compile them.
     """
     from ...engine import InputError
+    from ...engine.outputs import write_files
     from ...hdl import Timing
     from ...sim.device.circuit import Circuit
     from .shared.designs import choose_design
+    from .shared.inputs import inputs_of
 
     if raw and language == "vhdl":
         raise InputError("--raw is Amaranth's own Verilog, and Amaranth has no VHDL")
@@ -69,9 +71,9 @@ def export(
             files = {chosen.name + SUFFIXES[language]: to_raw(chosen.design, chosen.name, language)}
         else:
             files = _readable(chosen, language, testbench)
-    output.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (output / name).write_text(text, encoding="utf-8", newline="\n")
+    contents = {name: text.encode("utf-8") for name, text in files.items()}
+    write_files(output, contents, inputs_of(game=game, source=source))
+    for name in files:
         print(output / name)
 
 

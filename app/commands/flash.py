@@ -1,6 +1,5 @@
 """``tribit flash``"""
 
-import shlex
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -42,6 +41,7 @@ def flash(
 ) -> None:
     """Build if need be, load the board, and check that it answers."""
     from ...boards.tools import flash as loader
+    from ...engine.shell import command_line
     from ...netlist.errors import MissingToolError
     from .shared.building import build_bitstream, describe, project_only
 
@@ -49,11 +49,11 @@ def flash(
     folder = output or Path("build", setup.name)
     if dry_run:
         notice(f"It would build {setup.name} in {folder} if need be, and then run:")
-        print(shlex.join(loader.command(setup, folder, permanent)))
+        print(command_line(*loader.command(setup, folder, permanent)))
         return
 
     loader.require_loader(setup.board.loader)
-    built = build_bitstream(setup, folder, opt.uses(use, copy))
+    built = build_bitstream(setup, folder, opt.uses(use, copy), board, game)
     if not built.bitstream:
         raise MissingToolError(project_only(setup, folder))
     print(describe(setup, built), flush=True)
@@ -64,19 +64,21 @@ def flash(
         print("It is in flash, and starts whenever the board is powered.")
     else:
         print("It is in SRAM: unplugging the board loses it. --permanent writes the flash.")
-    _check(setup, port)
+    _check(context, setup, port)
 
 
-def _check(setup: "Setup", port: str | None) -> None:
+def _check(context: Context, setup: "Setup", port: str | None) -> None:
     """Ask the loaded board who it is, or if it has no port of its own, say how to play it."""
     from ...boards.tools import ports
     from ...engine import DeviceError, InputError
+    from .shared.ports import play_command
 
-    speed = "" if setup.baud == opt.USUAL_BAUD else f" --baud {setup.baud}"
+    typed_game = context.params["game"]
     if port is None and not setup.usb_serial:
         if setup.has_switches or setup.keys:
-            print(f"Play on the board: `tribit boards {setup.name}` says how.")
-        print(f"With a serial adapter, play with: tribit play --port ITS_PORT{speed}")
+            print(f"Play on the board: `{wired.boards_command(context)}` says how.")
+        command = play_command("ITS_PORT", typed_game, setup.baud)
+        print(f"With a serial adapter, play with: {command}")
         return
     with step("Asking the board who it is"):
         try:
@@ -92,4 +94,5 @@ def _check(setup: "Setup", port: str | None) -> None:
             ) from error
     if game != setup.geometry:
         raise DeviceError(f"the device on {port} plays {game.name}: is it another board?")
-    print(f"The board answers on {port}. Play it with: tribit play --port {port}{speed}")
+    command = play_command(port, typed_game, setup.baud)
+    print(f"The board answers on {port}. Play it with: {command}")

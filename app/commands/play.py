@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ..terminal.progress import notice
 from .shared import options as opt
 
 if TYPE_CHECKING:
@@ -71,17 +72,30 @@ def play(
     from ...engine.players import CHIP
     from ...engine.referee import EngineReferee
     from ..terminal.game import TerminalGame
+    from ..terminal.saving import GameFiles
     from ..terminal.series import Series
     from ..terminal.typing_in import typed_lines, typed_lines_or_keys
+    from .shared.inputs import inputs_of
     from .shared.ports import open_port
 
     asked = Geometry.parse(game) if game else None
     kept = saved.load(resume, asked) if resume else None
+    if kept and kept.rules_are_guessed:
+        notice(f"{resume} does not say its rules: {kept.geometry.name} is played, or give --game.")
     asked = kept.geometry if kept else asked
     called = _names(names, kept)
-    if save and save.exists() and not (resume and save.samefile(resume)):
-        raise InputError(f"{save} exists already: add --resume {save}, or choose another name")
-    simulated = use or copy or vcd or clock or signals or wires or view
+    uses = opt.uses(use, copy)
+    sources = inputs_of(game=game, players=[x, o], uses=uses)
+    recording = None
+    if vcd or clock or signals or wires or view:
+        from .shared.device import Recording
+
+        inputs = [*sources, *inputs_of(resume)]
+        recording = Recording(vcd, clock, signals, wires, view, inputs)
+    files = GameFiles(resume, sources, recording.files if recording else [])
+    if save:
+        files.check(save)
+    simulated = uses or recording
     if port is not None and simulated:
         raise InputError("--use and the waveform options are for the simulation, not --port")
     if baud and port is None:
@@ -113,15 +127,14 @@ def play(
             from ...sim.device.game import enter_move
             from .shared.device import Recording, bench
 
-            recording = Recording(vcd, clock, signals, wires, view)
             chip = CHIP in series.seats.values()
             device = stack.enter_context(
-                bench(geometry, timing, backend, opt.uses(use, copy), seed, recording, chip)
+                bench(geometry, timing, backend, uses, seed, recording or Recording(), chip)
             )
             referee = Client(device.line, geometry)
             enter = partial(enter_move, device, referee)
-        inputs = typed_lines_or_keys(client) if client else typed_lines()
-        terminal = TerminalGame(referee, series, enter, inputs, scores, save)
+        typed = typed_lines_or_keys(client) if client else typed_lines()
+        terminal = TerminalGame(referee, series, enter, typed, scores, files, save)
         terminal.play(kept.moves if kept else None, games)
 
 
@@ -139,12 +152,12 @@ def _names(given: str | None, kept: "Saved | None") -> list[str]:
 def _players(x: str | None, o: str | None, kept: "Saved | None", geometry: "Geometry") -> list[str]:
     """Those given; else those of the saved game, unless that would run a program that it names."""
     from ...engine import InputError
-    from ...engine.players import HUMAN, usual
+    from ...engine.players import HUMAN, program_file, usual
 
     defaults = kept.players if kept and kept.players else [HUMAN, usual(geometry)]
     players = []
     for flag, given, default in zip(("--x", "--o"), (x, o), defaults, strict=True):
-        if not given and re.search(r"(?i)^\s*pbrain:|\.py\s*$", default):
+        if not given and program_file(default) is not None:
             raise InputError(
                 f"a saved game starts no program: to play on with {default!r}, give it as {flag}"
             )

@@ -68,13 +68,16 @@ def sim(
         if geometry.in_hardware:
             from ...sim import play_game
             from .shared.device import Recording, bench
+            from .shared.inputs import inputs_of
 
             for press in presses or ():
                 check_cell(press)
-            recording = Recording(vcd, clock, signals, wires, view)
+            uses = opt.uses(use, copy)
+            inputs = inputs_of(game=game, players=[x, o], uses=uses)
+            recording = Recording(vcd, clock, signals, wires, view, inputs)
             chip = CHIP in seats.values()
             device = stack.enter_context(
-                bench(geometry, timing, backend, opt.uses(use, copy), seed, recording, chip)
+                bench(geometry, timing, backend, uses, seed, recording, chip)
             )
             simulation = device.simulation
             narrate = None

@@ -42,8 +42,10 @@ def solve(
 ) -> None:
     """The value and best moves of a small game or position, and its exact figures."""
     from ...engine import InputError
+    from ...engine.outputs import check_output
     from ...engine.players.perfect import max_free_cells
     from ...engine.rules import rule_set_of
+    from .shared.inputs import inputs_of
     from .shared.positions import position_from
 
     now = position_from(game, moves, position, to_move)
@@ -52,6 +54,8 @@ def solve(
         raise InputError("the chances need both players: give --x and --o")
     if output and not (tree and output.suffix.lower() in (".svg", ".png")):
         raise InputError("-o takes the name of an .svg or .png file, and goes with --tree")
+    if output:
+        check_output(output, inputs_of(game=game, players=[x, o]))
     _check_reach(free, "solve", max_free_cells(now.geometry))
     if count or x:
         _check_reach(free, "count", MAX_COUNTED)

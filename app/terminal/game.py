@@ -9,10 +9,12 @@ from ...engine import Choice, Client, InputError, Player, Position, Report, make
 from ...engine.game_loop import GameLoop
 from ...engine.games.about import rules_of
 from ...engine.notation import parse_move, spell_move, spell_refusal
+from ...engine.paths import typed_path
 from ...engine.players import HUMAN, suited, usual
 from ...engine.referee import Referee, Turn, set_up
 from ...engine.rules import Move, rule_set_of
 from .field import ending, show_field
+from .saving import GameFiles, resume_command
 from .series import Series
 
 COMMANDS = "Also: hint, undo, scores, rules, save FILE, new, help, quit."
@@ -35,6 +37,7 @@ class TerminalGame(GameLoop):
         enter: Callable[[Move], Report | None],
         inputs: Iterator[str | Report],
         scores: bool,
+        files: GameFiles,
         file: Path | None,
     ) -> None:
         super().__init__(referee, series.seats)
@@ -43,6 +46,7 @@ class TerminalGame(GameLoop):
         self._enter = enter
         self._inputs = inputs
         self._shows_scores = scores
+        self._files = files
         self._file = file
         self._shown: Position | None = None
         self._was_dead = False
@@ -125,7 +129,7 @@ class TerminalGame(GameLoop):
 
     def _keep_file(self) -> None:
         if self._file:
-            self._series.save(self.referee.moves, self._file)
+            self._files.save(self._series.saved(self.referee.moves), self._file)
 
     def _show(self, position: Position) -> None:
         self._shown = position
@@ -186,7 +190,7 @@ class TerminalGame(GameLoop):
             case ["u" | "undo"]:
                 self._undo()
             case ["save", *_]:
-                self._save_as(typed[len("save") :].strip().strip("\"'"))
+                self._save_as(typed[len("save") :].strip())
             case _:
                 self._try_move(parse_move(typed, self._geometry))
 
@@ -205,13 +209,17 @@ class TerminalGame(GameLoop):
         return self._scorer.choose(position, HINT_SECONDS).move
 
     def _save_as(self, name: str) -> None:
+        if name[:1] in ("'", '"') and name.endswith(name[0]):
+            name = name[1:-1]
         if not name:
             raise InputError("name the file, as in: save game.json")
+        game = self._series.saved(self.referee.moves)
+        file = typed_path(name)
         try:
-            self._series.save(self.referee.moves, Path(name).expanduser())
+            self._files.save(game, file)
         except OSError as error:
             raise InputError(f"{name} cannot be written: {error.strerror}") from error
-        print(f"Saved. Carry on later with: tribit play --resume {name}")
+        print(f"Saved. Carry on later with: {resume_command(game, file)}")
 
     def _undo(self) -> None:
         """Go back to before the last move that a person made."""

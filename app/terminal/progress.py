@@ -40,7 +40,7 @@ def working(describe: Callable[[], str]) -> Iterator[None]:
         while not finished.wait(REPORT_SECONDS):
             notice(f"[{time.monotonic() - start:.0f} s] {describe()}")
 
-    reporter = threading.Thread(target=report)
+    reporter = threading.Thread(target=report, daemon=True)
     reporter.start()
     try:
         yield

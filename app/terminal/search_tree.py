@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...engine import Geometry, InputError, Position
+from ...engine.outputs import write_whole
 from ...engine.rules import EMPTY, cell_of
 from ...engine.search_tree import Branch, grow
 from ...explain.drawing import COLOURS, FAINT, INK, TINT, Drawing
@@ -32,7 +33,7 @@ def show_tree(position: Position, depth: int, file: Path | None) -> list[str]:
     drawing = Drawing()
     _draw(drawing, root, 0, 0)
     drawing.text(0, -28, KEY, size=11, colour=FAINT)
-    file.write_bytes(drawing.png() if file.suffix.lower() == ".png" else drawing.svg().encode())
+    write_whole(file, drawing.png() if file.suffix.lower() == ".png" else drawing.svg().encode())
     return ["", KEY, searched, str(file)]
 
 

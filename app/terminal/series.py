@@ -1,12 +1,11 @@
 """Who is playing, on which side, and how many games each has won."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ...engine import Geometry
 from ...engine.players import Occupant, Player, make_seats
 from ...engine.rules import SEATS, Move, Result, Seat
-from ...engine.saved import Saved, save
+from ...engine.saved import Saved
 from .tables import printable
 
 MAX_NAME = 40
@@ -51,8 +50,8 @@ class Series:
         self.score = [o_wins, x_wins, draws]
         self.seats = {"X": self.seats["O"], "O": self.seats["X"]}
 
-    def save(self, moves: list[Move], file: Path) -> None:
-        save(Saved(self.geometry, moves, self.players, self.names, self.score), file)
+    def saved(self, moves: list[Move]) -> Saved:
+        return Saved(self.geometry, moves, self.players, self.names, self.score)
 
     def close(self) -> None:
         for occupant in self.seats.values():

@@ -1,11 +1,13 @@
 """Writes a board's project, and builds it unless the last build is of the same design."""
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ...engine.outputs import claiming, write_files, write_whole
 from ...netlist import yowasp
 from ...netlist.from_amaranth import Substitute, elaborate, read
 from ...netlist.writers import files_of, modules_of
@@ -34,8 +36,16 @@ class Build:
     """Whether the last build was of the same design, so that no tool was run."""
 
 
-def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None = None) -> Build:
+def build(
+    setup: Setup,
+    folder: Path,
+    step: Step,
+    substitute: Substitute | None = None,
+    inputs: Collection[Path] = (),
+) -> Build:
     """Builds in ``folder``. ``substitute`` puts users' blocks in place of ours.
+
+    No file among ``inputs`` is written over.
 
     Raises BuildError if a tool fails, or if the design does not fit or is too slow for the clock.
     """
@@ -48,13 +58,33 @@ def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None 
     with step("Elaborating the design"):
         plan = _plan(setup, substitute)
     bitstream = folder / family.bitstream
-    digest = plan.digest(16).hex()
-    if bitstream.exists() and (figures := _read_stamp(folder, digest)):
+    if bitstream.exists() and (figures := _read_stamp(folder, _digest(plan))):
         return Build(bitstream, figures, reused=True)
 
-    for name in family.bitstream, STAMP, *BY_PRODUCTS:
-        (folder / name).unlink(missing_ok=True)
-    plan.extract(folder)
+    write_files(folder, {name: _as_bytes(text) for name, text in plan.files.items()}, inputs)
+    stale = family.bitstream, STAMP, *BY_PRODUCTS
+    with claiming(folder, [*stale, *_products(setup)], inputs):
+        for name in stale:
+            (folder / name).unlink(missing_ok=True)
+        return _run_tools(setup, plan, folder, step)
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return content.encode("utf-8") if isinstance(content, str) else content
+
+
+def _products(setup: Setup) -> tuple[str, ...]:
+    """Patterns for the files that the tools will write."""
+    family = family_of(setup)
+    if not family.vendor_tool:
+        return open_flow.PRODUCTS[family.name]
+    if vendor_flow.is_installed(family.vendor_tool):
+        return vendor_flow.PRODUCTS[family.vendor_tool]
+    return ()
+
+
+def _run_tools(setup: Setup, plan: Any, folder: Path, step: Step) -> Build:
+    family = family_of(setup)
     commands = json.loads(plan.files["build_top.json"])["commands"]
     mhz = setup.timing.clock_hz / 1e6
     if not family.vendor_tool:
@@ -64,8 +94,9 @@ def build(setup: Setup, folder: Path, step: Step, substitute: Substitute | None 
     else:
         return Build(None, Figures())
 
+    bitstream = folder / family.bitstream
     _check_bitstream(bitstream, figures, mhz)
-    _write_stamp(folder, digest, figures)
+    _write_stamp(folder, _digest(plan), figures)
     return Build(bitstream, figures)
 
 
@@ -93,6 +124,10 @@ def _plan(setup: Setup, substitute: Substitute | None) -> Any:
     return plan
 
 
+def _digest(plan: Any) -> str:
+    return plan.digest(16).hex()
+
+
 def _check_bitstream(bitstream: Path, figures: Figures, clock_mhz: float) -> None:
     """One that misses timing is deleted, so that nobody loads it."""
     if figures.fmax_mhz is not None and figures.fmax_mhz < clock_mhz:
@@ -107,7 +142,7 @@ def _check_bitstream(bitstream: Path, figures: Figures, clock_mhz: float) -> Non
 
 def _write_stamp(folder: Path, digest: str, figures: Figures) -> None:
     stamp = {"version": STAMP_VERSION, "design": digest, "figures": asdict(figures)}
-    (folder / STAMP).write_text(json.dumps(stamp), encoding="utf-8")
+    write_whole(folder / STAMP, json.dumps(stamp).encode())
 
 
 def _read_stamp(folder: Path, digest: str) -> Figures | None:

@@ -13,6 +13,13 @@ TOOLS = {
     "ecp5": ("yosys", "ecppack", "nextpnr-ecp5"),
     "gowin": ("yosys", "gowin_pack", "nextpnr-himbaechel"),
 }
+_REPORTS = "top.rpt", "top.tim", "cells.json", "report.json"
+PRODUCTS = {
+    "ice40": (*_REPORTS, "top.json", "top.asc"),
+    "ecp5": (*_REPORTS, "top.json", "top.config", "top.svf"),
+    "gowin": (*_REPORTS, "top.syn.json", "top.pnr.json"),
+}
+"""What the tools write besides the bitstream."""
 OPTIONS = {
     "script_after_synth": "tee -q -o cells.json stat -json",
     "nextpnr_opts": "--report report.json --timing-allow-fail",

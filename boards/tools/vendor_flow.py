@@ -9,9 +9,14 @@ from .result import Figures, Step, read_report, record_failure
 
 PROGRAMS = {"Vivado": "vivado", "Quartus": "quartus_map"}
 """For each tool, a program that is on the PATH if the tool is."""
+PRODUCTS = {
+    "Vivado": ("top.bin", "top.log", "top.xpr", "top_*.rpt", "top_*.dcp"),
+    "Quartus": ("top.[sp]of", "top.rbf", "top.pin", "top.qsf", "top.*.rpt", "top.*.summary"),
+}
+"""Patterns for what the tools write besides the bitstream. Quartus adds to its settings."""
 HOW_TO_BUILD = {
     "Vivado": "vivado -mode batch -source top.tcl",
-    "Quartus": "quartus_sh --flow compile top, or open top.qpf",
+    "Quartus": "quartus_sh --flow compile top",
 }
 QUARTUS_PROJECT = 'PROJECT_REVISION = "top"\n'
 # openFPGALoader loads a MAX 10 from SVF, which Quartus writes only when asked.

@@ -1,11 +1,11 @@
 """Makes players from their names, and seats them."""
 
 import math
-from pathlib import Path
 from typing import Literal
 
 from ..errors import InputError
 from ..geometry import Geometry
+from ..paths import typed_path
 from ..rules import Seat
 from .base import Choice, Player
 from .own_file import FilePlayer
@@ -46,7 +46,7 @@ def make_player(name: str, game: str | Geometry = "3x3", seed: int | str | None 
     if name.lower().startswith("pbrain:"):
         return _gomocup_engine(name[len("pbrain:") :].strip(), geometry)
     if name.lower().endswith(".py"):
-        return FilePlayer(Path(name).expanduser(), seed)
+        return FilePlayer(typed_path(name), seed)
 
     word, *settings = "".join(name.lower().split()).replace(",", ":").split(":")
     if word == CHIP and not settings:
@@ -61,6 +61,14 @@ def make_player(name: str, game: str | Geometry = "3x3", seed: int | str | None 
     if entry.windowed(geometry):
         return Windowed(geometry, lambda window: entry.make(window, seed, **constants), seed)
     return entry.make(geometry, seed, **constants)
+
+
+def program_file(name: str) -> str | None:
+    """The file that a player's name runs, or ``None`` if the player is built in."""
+    name = name.strip()
+    if name.lower().startswith("pbrain:"):
+        return name[len("pbrain:") :].strip()
+    return name if name.lower().endswith(".py") else None
 
 
 def check_chip(geometry: Geometry) -> None:

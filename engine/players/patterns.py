@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from ..errors import InputError
 from ..geometry import DIRECTIONS
 from ..rules import EMPTY, Move, Position, Seat, other, rule_set_of
 from .base import Choice, Player
@@ -20,6 +21,7 @@ SHAPES = {
     "_xx_": 200,
 }
 """Each may be read from either end. In one direction only the best counts."""
+MAX_OWN = 1_000_000
 REACH = 5
 """A ray is the cells up to this far to each side of a move, along one direction."""
 
@@ -29,6 +31,8 @@ class Patterns(Player):
 
     def __init__(self, seed: int | str | None = None, *, own: float = 1.1) -> None:
         super().__init__(seed)
+        if abs(own) > MAX_OWN:
+            raise InputError(f"own must be from -{MAX_OWN} to {MAX_OWN}")
         self._own = own
 
     def think(self, position: Position, seconds: float | None) -> Choice:

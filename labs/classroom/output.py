@@ -4,17 +4,16 @@ A record holds a hash of each file as we wrote it. A file that differs from that
 and is copied to another name before it is replaced.
 """
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 from ...engine.errors import InputError
-from ..whole_file import write_whole
+from ...engine.outputs import keep, write_whole
+from ...engine.written import fingerprint
 
 RECORD_FORMAT = 1
 GRADES = "grades.csv"
@@ -25,7 +24,7 @@ SUBFOLDERS = "verdicts", "feedback", "records"
 def save(file: Path, content: bytes) -> None:
     """Writes a file whole or not at all. A failure tells the teacher what to do."""
     try:
-        write_whole(file, lambda draft: draft.write_bytes(content))
+        write_whole(file, content)
     except OSError as error:
         raise InputError(
             f"{file} cannot be written: {error.strerror}. Once it can, run this again; the "
@@ -90,10 +89,10 @@ class OutputFolder:
         """Writes a file. If we have nothing new to say in it, the teacher's version stays."""
         present = self._read(name)
         if present is not None and present != content:
-            is_nothing_new = self.record.hashes.get(name) == _hash(content)
+            is_nothing_new = self.record.hashes.get(name) == fingerprint(content)
             was_added_to = name not in self.record.hashes and present.startswith(content)
             if is_nothing_new or was_added_to:
-                self.record.hashes[name] = _hash(content)
+                self.record.hashes[name] = fingerprint(content)
                 self.leave(name)
                 return
         self.replace(name, content)
@@ -103,10 +102,10 @@ class OutputFolder:
         present = self._read(name)
         if present != content:
             if present is not None and (keep_present or not self._is_ours(name, present)):
-                self._keep(name, present)
+                self.notices.append(keep(self.path / name))
             (self.path / name).parent.mkdir(exist_ok=True)
             save(self.path / name, content)
-        self.record.hashes[name] = _hash(content)
+        self.record.hashes[name] = fingerprint(content)
 
     def leave(self, name: str) -> None:
         """Leaves a file as it is, and tells the teacher if it holds their changes."""
@@ -128,18 +127,7 @@ class OutputFolder:
             return None
 
     def _is_ours(self, name: str, content: bytes) -> bool:
-        return self.record.hashes.get(name) == _hash(content)
-
-    def _keep(self, name: str, content: bytes) -> None:
-        file = self.path / name
-        copies = (file.with_stem(f"{file.stem}.earlier-{number}") for number in count(1))
-        copy = next(copy for copy in copies if not copy.exists())
-        save(copy, content)
-        self.notices.append(f"Kept: {file} as it was, under the name {copy.name}")
-
-
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
+        return self.record.hashes.get(name) == fingerprint(content)
 
 
 def _require_unlocked(file: Path) -> None:

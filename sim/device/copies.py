@@ -12,6 +12,7 @@ from typing import Any
 from amaranth.lib.wiring import Component
 
 from ... import hdl
+from ...engine.outputs import write_files
 from ...hdl import limits, timing
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError
@@ -34,9 +35,7 @@ def write_copy(folder: Path) -> list[Path]:
     for name in contents:
         if (folder / name).exists():
             raise FileExistsError(f"{folder / name} exists already, and nothing was written")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in contents.items():
-        (folder / name).write_bytes(content)
+    write_files(folder, contents)
     return [folder / name for name in contents]
 
 

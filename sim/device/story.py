@@ -1,5 +1,6 @@
 """The GTKWave save file: the rows that tell the story of a move, in the order it happens."""
 
+import io
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -57,21 +58,21 @@ class Row:
     """The one bit to show, from 0, if not the whole wire."""
 
 
-def write_story(
+def story_text(
     file: Path,
     vcd: Path,
     device: SimulatedDevice,
     recorded: Collection[str],
     extras: Sequence[str],
     moves: Sequence[Move],
-) -> None:
-    """Write the save file for a waveform that holds the ``recorded`` paths.
+) -> str:
+    """The text of the save ``file`` for a waveform that holds the ``recorded`` paths.
 
     ``extras`` are the paths that the user added. The viewer opens on the first move made by key,
     or failing that the first move.
     """
     move = _opening_move(device, moves)
-    with file.open("w", encoding="utf-8", newline="\n") as stream:
+    with io.StringIO() as stream:
         save: Any = GTKWSave(stream)
         save.dumpfile(str(vcd))
         save.savefile(str(file))
@@ -93,6 +94,7 @@ def write_story(
         for title, rows in _only_recorded(_the_rest(device), recorded).items():
             with save.group(title, closed=True):
                 _write_rows(save, device, rows)
+        return stream.getvalue()
 
 
 def _opening_move(device: SimulatedDevice, moves: Sequence[Move]) -> Move:

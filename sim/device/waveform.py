@@ -3,15 +3,17 @@
 import math
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from ...engine.geometry import Geometry
+from ...engine.outputs import drafting, is_stream, write_files
 from ...hdl.limits import MAX_KEYS
 from ...netlist.errors import DesignError
 from ..core.simulation import Simulation
 from ..core.trace import Trace
 from .simulated import SimulatedDevice
-from .story import MAX_MARKERS, Move, write_story
+from .story import MAX_MARKERS, Move, story_text
 
 INNER_WIRES = ("controller.over", "controller.accepted", "controller.win_logic.lines_?")
 """Wires that are recorded although they are neither ports nor states."""
@@ -29,7 +31,7 @@ class Waveform(Trace):
 
     By default it holds every block's ports and states. ``signals`` adds wires by pattern.
     ``wires_only`` writes the pins and serial lines in the form that sigrok reads instead, and no
-    save file.
+    save file. The files appear, whole, on :meth:`close`.
     """
 
     def __init__(
@@ -54,16 +56,18 @@ class Waveform(Trace):
         else:
             self._paths = recorded_wires(simulation, device.geometry) + self._extras
             resolution_ns = 1
-        super().__init__(
-            simulation,
-            self.file,
-            self._paths,
-            top="tribit",
-            clock=clock,
-            wires_only=wires_only,
-            resolution_ns=resolution_ns,
-        )
-        self.save_file = None if wires_only else self.file.with_suffix(".gtkw")
+        self.save_file = None if wires_only else save_file_of(self.file)
+        with ExitStack() as drafts:
+            super().__init__(
+                simulation,
+                drafts.enter_context(drafting(self.file)),
+                self._paths,
+                top="tribit",
+                clock=clock,
+                wires_only=wires_only,
+                resolution_ns=resolution_ns,
+            )
+            self._drafts = drafts.pop_all()
         self._moves: list[Move] = []
         self._marks = {pin: simulation.get(pin) for pin in ("cells_x", "cells_o")}
         self._last_key_seat = ""
@@ -77,14 +81,17 @@ class Waveform(Trace):
         """Finish the VCD file, and write the save file."""
         self._simulation.unwatch(self._marks_changed)
         self._simulation.unwatch(self._key_moved)
-        super().close()
+        with self._drafts:
+            super().close()
         if self.save_file:
             recorded = {"move", *self._paths}
             if self._with_clock:
                 recorded.add("clk")
-            write_story(
+            story = story_text(
                 self.save_file, self.file, self._device, recorded, self._extras, self._moves
             )
+            content = story.encode("utf-8", "surrogateescape")  # as the files' names are spelled
+            write_files(self.save_file.parent, {self.save_file.name: content})
 
     def _key_moved(self, cycle: int, pin: str, keys: int) -> None:
         self._last_key_seat = pin.removeprefix("keys_")
@@ -104,6 +111,11 @@ class Waveform(Trace):
         self._label(cycle, move.name)
         if len(self._moves) < MAX_MARKERS:
             self._moves.append(move)
+
+
+def save_file_of(vcd: Path) -> Path | None:
+    """Where GTKWave's save file goes. There is no place beside a device or a pipe."""
+    return None if is_stream(vcd) else vcd.parent / f"{vcd.stem}.gtkw"
 
 
 def _paths_of(simulation: Simulation, patterns: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from ...engine.outputs import claiming, write_files
 from ...netlist.errors import MissingToolError
 from ...netlist.export import to_raw
 from ..device.circuit import Circuit
@@ -21,6 +23,7 @@ DUMP = 'module dump; initial begin $dumpfile("dump.fst"); $dumpvars(0, tribit); 
 MIN_VERILATOR = 5.036
 LOG = "cocotb.log"
 """The file in which the simulator's output is left."""
+BY_PRODUCTS = LOG, "results.xml", "dump.v", "dump.fst", "dump.vcd", "cmds.f", "sim.vvp", "tribit"
 
 
 @dataclass(frozen=True)
@@ -54,22 +57,32 @@ def _check_verilator_version(program: str) -> None:
 
 
 def run_benches(
-    circuit: Circuit, simulator: str, folder: Path, only: str | None = None, waves: bool = False
+    circuit: Circuit,
+    simulator: str,
+    folder: Path,
+    only: str | None = None,
+    waves: bool = False,
+    inputs: Collection[Path] = (),
 ) -> list[BenchResult]:
     """Run the benches, or those whose names contain ``only``.
 
-    The log, and with ``waves`` a waveform, are left in the folder.
+    The log, and with ``waves`` a waveform, are left in the folder. None replaces an input.
     """
-    folder = folder.resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    source = folder / "tribit.v"
-    source.write_text(to_raw(circuit.device(), "tribit", "verilog"), "utf-8")
+    verilog = to_raw(circuit.device(), "tribit", "verilog")
+    write_files(folder, {"tribit.v": verilog.encode("utf-8")}, inputs)
+    with claiming(folder, BY_PRODUCTS, inputs):
+        return _run(circuit, simulator, folder.resolve(), only, waves)
+
+
+def _run(
+    circuit: Circuit, simulator: str, folder: Path, only: str | None, waves: bool
+) -> list[BenchResult]:
     results = folder / "results.xml"
     results.unlink(missing_ok=True)
 
     runner = _runner(simulator)
     with suppress(SystemExit, RuntimeError, subprocess.CalledProcessError):  # the results tell
-        _build(runner, simulator, source, waves)
+        _build(runner, simulator, folder / "tribit.v", waves)
         runner.test(
             f"{__package__}.cocotb_bench",
             "tribit",

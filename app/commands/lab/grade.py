@@ -46,6 +46,7 @@ def grade(
 ) -> None:
     """Mark a class. Run it again for late work or after an interruption: your changes stay."""
     from ....engine import InputError
+    from ....engine.paths import same_file
     from ....labs.checking import Limits
     from ....labs.classroom.columns import Chosen
     from ....labs.classroom.grading import Grading
@@ -59,9 +60,9 @@ def grade(
     chosen = find_lab(name)
     headings = Chosen(id_column or "", tuple(name_column or ()))
     students = Roster.read(roster, headings) if roster else None
-    if roster and roster.resolve() in ((output / GRADES).resolve(), (output / REPORT).resolve()):
+    if roster and any(same_file(roster, output / table) for table in (GRADES, REPORT)):
         raise InputError(f"{roster} would be written over: give the class list itself as --roster")
-    if output.resolve() == source.resolve():
+    if same_file(output, source):
         raise InputError("-o must name a folder other than that of the submissions")
     progress = "Marked 0 of 0"
 

@@ -3,20 +3,27 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from .options import Name, Points, Variants
 
 
 def gradescope(
+    context: Context,
     name: Name,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.zip")] = Path("autograder.zip"),
     variants: Variants = False,
     points: Points = 100,
 ) -> None:
     """Write an autograder to upload to Gradescope."""
-    from ....labs.classroom.gradescope import write_zip
+    from ....engine.outputs import write_files, write_whole
+    from ....labs.classroom.gradescope import autograder_zip
     from ....labs.course import find_lab
 
-    write_zip(find_lab(name), points, variants, output)
+    content = autograder_zip(find_lab(name), points, variants)
+    source = context.get_parameter_source("output")
+    if source and source.name == "DEFAULT":
+        write_files(output.parent, {output.name: content})
+    else:
+        write_whole(output, content)
     print(output)

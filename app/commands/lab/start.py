@@ -23,13 +23,14 @@ def start(
     output: Folder = Path(),
 ) -> None:
     """Write a lab's sheet and a starter. A file that exists is left as it is."""
+    from ....engine.outputs import make_folder
     from ....labs.course import find_lab
     from ....labs.handout import handout
     from ....labs.task import student_id
 
     with working(lambda: "Drawing the figures"):
         files = handout(find_lab(name), student_id(student), language)
-    (output / "figures").mkdir(parents=True, exist_ok=True)
+    make_folder(output / "figures")
     for file, content in files.items():
         _write_unless_there(output / file, content)
     starter, sheet, *_ = files
@@ -38,10 +39,10 @@ def start(
 
 def _write_unless_there(file: Path, content: bytes) -> None:
     """An empty file holds nobody's work, and counts as not there."""
-    from ....labs.whole_file import write_whole
+    from ....engine.outputs import write_whole
 
-    existing = file.read_bytes() if file.exists() else b""
+    existing = file.read_bytes() if file.is_file() else b""
     if not existing:
-        write_whole(file, lambda draft: draft.write_bytes(content))
+        write_whole(file, content)
     elif existing != content:
         notice(f"{file} exists already, and is left as it is.")

@@ -71,3 +71,21 @@ def setup_from(context: Context) -> "Setup":
     setup = Setup(*find_board(given["board"]), geometry, **chosen)
     links_of(setup)  # refuses options that do not fit
     return setup
+
+
+def boards_command(context: Context) -> str:
+    """What to paste to see the wiring of the board in the command that was given."""
+    from ....engine.shell import command_line
+
+    given = context.params
+    words = ["tribit", "boards", given["board"]]
+    if given["game"] != "3x3":
+        words += ["--game", given["game"]]
+    for name in "serial", "keys", "matrix":
+        if given[name]:
+            words += [f"--{name}", given[name]]
+    if given["one_each"]:
+        words.append("--one-each")
+    if given["chip_player"] is False:
+        words.append("--no-chip-player")
+    return command_line(*words)

@@ -7,10 +7,16 @@ from ....boards.setup import Setup
 from ....boards.tools.build import Build, build
 from ....boards.tools.vendor_flow import HOW_TO_BUILD
 from ...terminal.progress import notice, step
+from .inputs import inputs_of
 
 
-def build_bitstream(setup: Setup, folder: Path, uses: dict[str, Path]) -> Build:
-    """Build with the user's blocks in place of ours, showing each step."""
+def build_bitstream(
+    setup: Setup, folder: Path, uses: dict[str, Path], board: str, game: str
+) -> Build:
+    """Build with the user's blocks in place of ours, showing each step.
+
+    ``board`` and ``game`` are as they were typed.
+    """
     substitute = None
     if uses:
         from ....sim.device.circuit import Circuit
@@ -19,7 +25,7 @@ def build_bitstream(setup: Setup, folder: Path, uses: dict[str, Path]) -> Build:
             circuit = Circuit(setup.geometry, setup.timing, setup.chip_player, uses)
             circuit.device()
         substitute = circuit.substitute
-    built = build(setup, folder, step, substitute)
+    built = build(setup, folder, step, substitute, inputs_of(game=game, uses=uses, board=board))
     if built.reused:
         notice("The last build is of this very design, and is used again.")
     return built

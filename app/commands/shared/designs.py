@@ -8,6 +8,7 @@ from ....netlist.from_amaranth import Design
 from ....netlist.writers.names import legal, snake_case
 from ....sim.device.circuit import Circuit
 from ....sim.device.user_blocks import load_design
+from .inputs import design_file
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ def choose_design(block: str | None, source: str | None, circuit: Circuit) -> Ch
     if source is not None:
         if block is not None:
             raise InputError("name a block or give --from, not both")
+        if design_file(source).suffix.lower() != ".py":
+            raise InputError(f"--from takes an Amaranth design, as FILE.py:CLASS, not {source}")
         name, design = load_design(source)
         return Chosen(legal(snake_case(name)), design)
     block = block or "tribit"

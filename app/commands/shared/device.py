@@ -1,16 +1,19 @@
 """Sets up the simulated device and its waveform from the command line's options."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ....engine import DeviceError, Geometry, InputError
+from ....engine.outputs import check_output, is_stream
+from ....engine.shell import command_line
 from ....hdl.limits import check_size
 from ....sim import SimulatedDevice, Waveform
 from ....sim.core.reference import AssertionFailed
 from ....sim.core.viewer import open_viewer
+from ....sim.device.waveform import save_file_of
 from ...terminal.progress import notice, working
 from .options import words
 
@@ -24,10 +27,22 @@ class Recording:
     signals: list[str] | None = None
     wires: bool = False
     view: bool = False
+    inputs: Collection[Path] = ()
+    """The command's, which the waveform must not replace."""
 
     def __post_init__(self) -> None:
         if (self.clock or self.signals or self.wires) and not (self.vcd or self.view):
             raise InputError("--clock, --signals and --wires shape a waveform: add --vcd FILE")
+        for file in self.files:
+            check_output(file, self.inputs)
+
+    @property
+    def files(self) -> list[Path]:
+        """The VCD that was asked for, and any save file beside it."""
+        if not self.vcd:
+            return []
+        save_file = None if self.wires else save_file_of(self.vcd)
+        return [self.vcd, save_file] if save_file else [self.vcd]
 
 
 @contextmanager
@@ -84,13 +99,14 @@ def bench(
 
 
 def _hand_over(waveform: Waveform, view: bool) -> None:
+    if is_stream(waveform.file):
+        return
     written = f"Waveform: {waveform.file} ({waveform.file.stat().st_size / 1000:,.0f} kB)."
     if view and (viewer := open_viewer(waveform.file, waveform.save_file)):
         notice(f"{written} Opening it in {viewer}.")
     elif view:
         notice(f"{written} To view it, install GTKWave or Surfer: neither is on the PATH.")
     elif save_file := waveform.save_file:
-        name = f'"{save_file}"' if " " in str(save_file) else save_file
-        notice(f"{written} View it with: gtkwave {name}")
+        notice(f"{written} View it with: {command_line('gtkwave', save_file)}")
     else:
         notice(written)

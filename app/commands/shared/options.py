@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import math
 import re
 from collections.abc import Sequence
 from enum import StrEnum
@@ -31,6 +32,13 @@ class BackendName(StrEnum):
 class TimingName(StrEnum):
     board = "board"
     lab = "lab"
+
+
+def not_nan(number: float) -> float:
+    """The callback of an option with ``min`` or ``max``, which ``nan`` would pass."""
+    if math.isnan(number):
+        raise BadParameter("nan is not a number")
+    return number
 
 
 def _above_zero(seconds: float | None) -> float | None:
@@ -137,6 +145,7 @@ From = Annotated[
 def uses(options: list[str] | None, circuit: Path | None = None) -> dict[str, Path]:
     """The blocks and files of ``--use``, and the folder of ``--circuit``."""
     from ....engine import InputError
+    from ....engine.paths import typed_path
 
     found = {"circuit": circuit} if circuit else {}
     for option in options or ():
@@ -145,7 +154,7 @@ def uses(options: list[str] | None, circuit: Path | None = None) -> dict[str, Pa
             raise InputError(f"--use takes BLOCK=FILE, as in win_logic=mine.py, not {option!r}")
         if block in found:
             raise InputError(f"--use names {block} twice")
-        found[block] = Path(file).expanduser()
+        found[block] = typed_path(file)
     return found
 
 

@@ -32,14 +32,16 @@ def benches(
     from ....hdl import Timing
     from ....sim.device.circuit import Circuit
     from ....sim.verify.benches import measured_tolerances, require, run_benches
+    from ..shared.inputs import inputs_of
 
     require(simulator)
     say = printer(as_json)
     folder = output / simulator
     timing = Timing(BAUD * clocks_a_bit, BAUD, DEBOUNCE_US)
-    circuit = Circuit("3x3", timing, uses=opt.uses(use, copy))
+    uses = opt.uses(use, copy)
+    circuit = Circuit("3x3", timing, uses=uses)
     with working(lambda: f"Running cocotb in {simulator}"):
-        results = run_benches(circuit, simulator, folder, only)
+        results = run_benches(circuit, simulator, folder, only, inputs=inputs_of(uses=uses))
     for bench in results:
         if bench.failure:
             say(f"FAILED  {bench.name}: {bench.failure}")

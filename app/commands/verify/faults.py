@@ -22,7 +22,14 @@ def faults(
         list[Path] | None, Option(metavar="FILE", help="Your own test. May be repeated.")
     ] = None,
     at_least: Annotated[
-        float, Option(min=0, max=100, metavar="PERCENT", help="The share that must be found.")
+        float,
+        Option(
+            min=0,
+            max=100,
+            callback=opt.not_nan,
+            metavar="PERCENT",
+            help="The share that must be found.",
+        ),
     ] = 95,
     chip_player: opt.ChipPlayer = False,
     output: Annotated[
@@ -31,21 +38,25 @@ def faults(
     as_json: opt.Json = False,
 ) -> None:
     """Hold each gate and flip-flop at 0 and at 1, and count the faults that tests find."""
+    from ....engine.outputs import check_output, make_folder, write_files
     from ....sim.device.circuit import Circuit
     from ....sim.verify.fault_tests import built_in
     from ....sim.verify.faults import coverage, coverage_by_block, verify_faults
     from ....sim.verify.pin_tests import read_test
+    from ..shared.inputs import inputs_of
 
-    circuit = Circuit(game, "lab", chip_player, opt.uses(use, copy))
+    uses = opt.uses(use, copy)
+    circuit = Circuit(game, "lab", chip_player, uses)
     chosen = [read_test(circuit, file) for file in tests] if tests else built_in(circuit)
-    output.mkdir(parents=True, exist_ok=True)
+    file = output / "missed-faults.txt"
+    make_folder(output)
+    check_output(file, inputs_of(*tests or (), game=game, uses=uses))
     to_find: list[int] = []  # before each test so far
     with working(lambda: f"{to_find[-1]:,} faults to find" if to_find else "Making the gates"):
         all_faults = verify_faults(circuit, chosen, to_find.append)
 
     missed = [str(fault) for fault in all_faults if not fault.found]
-    file = output / "missed-faults.txt"
-    file.write_text("".join(f"{line}\n" for line in sorted(missed)), encoding="utf-8")
+    write_files(output, {file.name: "".join(f"{line}\n" for line in sorted(missed)).encode()})
 
     blocks = coverage_by_block(all_faults)
     total = coverage(all_faults)

@@ -61,11 +61,12 @@ def games(
 
 
 def _tell_failure(circuit: "Circuit", stage: "Stage", folder: Path, say: Say) -> None:
+    from ....engine.outputs import claiming
     from ....sim.verify.games import show_failure
 
-    folder.mkdir(parents=True, exist_ok=True)
     file = folder / "games.vcd"
-    mismatch = show_failure(circuit, stage, file)
+    with claiming(folder, [file.name]):
+        mismatch = show_failure(circuit, stage, file)
     heading = "The shortest failure, by keys" if stage.by_keys else "The shortest failure"
     moves = " ".join(str(step) for step in stage.shortest_failure)
     say(f"\n{heading}: {moves}")

@@ -27,7 +27,14 @@ def proofs(
         bool, Option("--chip-player/--no-chip-player", help="Include the on-chip player.")
     ] = True,
     seconds: Annotated[
-        float, Option("--time", min=0, metavar="SECONDS", help="For each search for an invariant.")
+        float,
+        Option(
+            "--time",
+            min=0,
+            callback=opt.not_nan,
+            metavar="SECONDS",
+            help="For each search for an invariant.",
+        ),
     ] = 300,
     output: Output = FOLDER,
     as_json: opt.Json = False,
@@ -72,6 +79,7 @@ def _chosen(only: list[str] | None, chip_player: bool) -> list["Property"]:
 
 def _prove(circuit: "Circuit", claim: "Property", seconds: float, folder: Path, say: Say) -> str:
     """Try one proof, tell how it went, and give its verdict."""
+    from ....engine.outputs import claiming, drafting
     from ....sim.verify.proofs import check, show_failure
 
     with working(lambda: f"Proving {claim.name}"):
@@ -80,9 +88,9 @@ def _prove(circuit: "Circuit", claim: "Property", seconds: float, folder: Path, 
     say(_row(verdict if verdict == "proved" else verdict.upper(), claim.name, claim.claim))
 
     if proof.counterexample:
-        folder.mkdir(parents=True, exist_ok=True)
         file = folder / f"{claim.name}.vcd"
-        story = show_failure(circuit, claim, proof.counterexample, file)
+        with claiming(folder, [file.name]), drafting(file) as draft:
+            story = show_failure(circuit, claim, proof.counterexample, draft)
         details = ["The shortest input that breaks it:", *story, f"Waveform: {file}"]
     elif not proof.decided:
         details = [f"Neither proved nor broken in {seconds:g} s: try a longer --time."]

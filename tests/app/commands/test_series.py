@@ -68,7 +68,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
         raise OSError(28, "No space left")
 
     monkeypatch.setattr("os.fsync", full)
-    assert "No space left" in tribit(*LAB, typed=f"save {file}\n").out
+    assert "No space left" in tribit(*LAB, "--resume", file, typed=f"save {file}\n").out
     assert (file.read_text(), list(tmp_path.iterdir())) == (VERSION_1, [file])
 
 

@@ -1,0 +1,25 @@
+"""Files' names as people type them."""
+
+import os
+from pathlib import Path
+
+from .errors import InputError
+
+
+def typed_path(text: str) -> Path:
+    """As in a shell, ``~`` is a home folder if there is such a one, and else part of the name."""
+    if "\0" in text:
+        raise InputError(f"a file's name cannot hold a NUL character, as {text!r:.60} does")
+    return Path(os.path.expanduser(text))  # noqa: PTH111  (pathlib's raises for ~bot.py)
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Whether two names lead to one file, by any links or letter case. It need not exist yet."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return _real_name(one) == _real_name(other)
+
+
+def _real_name(file: Path) -> str:
+    return os.path.normcase(os.path.realpath(file))
