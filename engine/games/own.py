@@ -63,7 +63,11 @@ def game_from(text: str, stem: str) -> Geometry:
 
 
 def _table(text: str) -> dict[str, Any]:
-    return {key.lower(): value for key, value in tomllib.loads(text).items()}
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise InputError("its brackets are nested too deeply") from None
+    return {key.lower(): value for key, value in table.items()}
 
 
 def _is_count(value: object, limit: int) -> bool:

@@ -16,6 +16,7 @@ from .suits import is_five, is_race
 
 MAX_LINE = 20
 MAX_SIDE = 32
+MAX_SECONDS = 86_400
 USUAL_SECONDS = 1
 SLOW_START = "master is being compiled for this computer, once. That takes ten seconds or so."
 SLOW_START_SECONDS = 3
@@ -36,8 +37,8 @@ class Master(Player):
     def __init__(self, geometry: Geometry, seed: int | str | None, time: float) -> None:
         if not find_spec("numba"):
             raise InputError('master needs Numba: in Tribit\'s folder, run pip install ".[master]"')
-        if time < 0:
-            raise InputError("master:time must be above 0")
+        if not 0 <= time <= MAX_SECONDS:
+            raise InputError("master:time must be above 0, and at most a day")
         super().__init__(seed)
         self.seconds = time or None
         self._heuristic = Heuristic(geometry, seed)

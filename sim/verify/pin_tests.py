@@ -101,4 +101,5 @@ def read_test(circuit: Circuit, file: Path) -> PinTest:
 def _are_keys(words: list[str], circuit: Circuit) -> bool:
     if not words:
         return False
-    return all(word.isdecimal() and 1 <= int(word) <= circuit.geometry.cells for word in words)
+    cells = circuit.geometry.cells
+    return all(re.fullmatch(r"\d{1,9}", word) and 1 <= int(word) <= cells for word in words)
