@@ -10,7 +10,6 @@ a full disk, and of two runs that write it at once the later to finish wins.
 """
 
 import errno
-import filecmp
 import os
 import shutil
 import sys
@@ -21,8 +20,9 @@ from pathlib import Path
 
 from . import written
 from .errors import InputError
-from .paths import same_file
+from .paths import real_path, same_file
 
+DRAFT_SUFFIX = ".part"
 KEPT = ".earlier-"
 """``a.v`` is kept as ``a.earlier-1.v``."""
 
@@ -40,7 +40,7 @@ def check_output(file: Path, inputs: Collection[Path] = ()) -> None:
 
 def write_whole(file: Path, content: bytes, durable: bool = False) -> None:
     """Replace a file. If ``durable``, a power cut too leaves either the old one or the new."""
-    with drafting(file) as draft, _naming(file):
+    with drafting(file) as draft:
         draft.write_bytes(content)
         if durable and draft != file:
             with draft.open("r+b") as stream:
@@ -54,21 +54,20 @@ def drafting(file: Path) -> Iterator[Path]:
     A link is followed, and permissions stay. What cannot be swapped, such as ``/dev/null``, is its
     own draft.
     """
-    if is_stream(file) or _is_in_closed_folder(file):
-        yield file
-        return
     with _naming(file):
+        if is_stream(file) or _is_in_closed_folder(file):
+            yield file
+            return
         _require_writable(file)
         draft = _new_draft(_behind_link(file))
-    try:
-        yield draft
-        with _naming(file):
+        try:
+            yield draft
             with suppress(OSError):  # there may be no file yet, or no permissions on this disk
                 shutil.copymode(file, draft)
             draft.replace(_behind_link(file))
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
 
 def write_files(folder: Path, files: Mapping[str, bytes], inputs: Collection[Path] = ()) -> None:
@@ -84,9 +83,7 @@ def write_files(folder: Path, files: Mapping[str, bytes], inputs: Collection[Pat
         for file, content in changed.items():
             make_folder(file.parent)
             _keep_unless_ours(file)
-            draft = drafts.enter_context(drafting(file))
-            with _naming(file):
-                draft.write_bytes(content)
+            drafts.enter_context(drafting(file)).write_bytes(content)
 
 
 @contextmanager
@@ -113,14 +110,11 @@ def keep(file: Path) -> str:
 
     A copy that holds the same already will do. A link is removed, so that what it leads to is safe.
     """
-    for number in count(1):
-        copy = file.with_name(f"{file.stem}{KEPT}{number}{file.suffix}")
-        if not os.path.lexists(copy):
-            with drafting(copy) as draft, _naming(copy):
-                shutil.copy2(file, draft)
-            break
-        if copy.is_file() and filecmp.cmp(file, copy, shallow=False):
-            break
+    copies = (file.with_stem(f"{file.stem}{KEPT}{number}") for number in count(1))
+    copy = next(each for each in copies if not os.path.lexists(each) or _is_copy(each, file))
+    if not copy.exists():
+        with drafting(copy) as draft:
+            shutil.copy2(file, draft)
     if file.is_symlink():
         file.unlink()
     return f"Kept: {file} as it was, under the name {copy.name}"
@@ -179,6 +173,12 @@ def _keep_unless_ours(file: Path) -> bool:
     return True
 
 
+def _is_copy(other: Path, file: Path) -> bool:
+    if other.is_symlink() or not other.is_file():
+        return False
+    return written.fingerprint_of(other) == written.fingerprint_of(file)
+
+
 def _holds(file: Path, content: bytes) -> bool:
     return file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content
 
@@ -189,19 +189,21 @@ def _matching(folder: Path, patterns: Collection[str]) -> list[Path]:
 
 
 def _behind_link(file: Path) -> Path:
-    return Path(os.path.realpath(file)) if file.is_symlink() else file
+    return real_path(file) if file.is_symlink() else file
 
 
 def _new_draft(file: Path) -> Path:
-    draft = file.parent / f".tribit-{os.urandom(6).hex()}.part"
+    draft = file.parent / f".tribit-{os.urandom(6).hex()}{DRAFT_SUFFIX}"
     draft.touch(exist_ok=False)
     return draft
 
 
 @contextmanager
 def _naming(file: Path) -> Iterator[None]:
-    """An OSError names the file, and not its draft."""
+    """An OSError that names no file, or a draft, names this file instead."""
     try:
         yield
     except OSError as error:
+        if error.filename and not str(error.filename).endswith(DRAFT_SUFFIX):
+            raise
         raise OSError(error.errno, error.strerror, str(file)) from None

@@ -18,8 +18,9 @@ def same_file(one: Path, other: Path) -> bool:
     try:
         return one.samefile(other)
     except OSError:
-        return _real_name(one) == _real_name(other)
+        return real_path(one) == real_path(other)
 
 
-def _real_name(file: Path) -> str:
-    return os.path.normcase(os.path.realpath(file))
+def real_path(file: Path) -> Path:
+    """As ``Path.resolve``, but a loop of links is left for whoever opens the file to report."""
+    return Path(os.path.realpath(file))

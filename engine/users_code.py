@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from .errors import InputError
+from .paths import real_path
 
 MAX_BYTES = 1_000_000
 
@@ -60,7 +61,7 @@ def running(
 def neighbours_importable(files: list[Path]) -> Iterator[None]:
     """Lets code import, by plain name, what lies in the same folders as these files."""
     search_path = sys.path[:]
-    sys.path += [str(file.resolve().parent) for file in files]
+    sys.path += [str(real_path(file).parent) for file in files]
     try:
         yield
     finally:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.errors import InputError
+from ...engine.paths import real_path
 from ..course import LABS
 from ..hand_in.members import Member, in_folder, in_zip
 from ..hand_in.names import key_of, safe_name, shared_folders, stem_of
@@ -72,7 +73,7 @@ def collect(source: Path, into: Path, leave_out: list[Path]) -> list[Submission]
     In a folder, links are passed over, and so is whatever is at or below a path in ``leave_out``.
     """
     if source.is_dir():
-        skipped = {str(path.resolve()) for path in leave_out}
+        skipped = {str(real_path(path)) for path in leave_out}
         return _sort_out(in_folder(source.resolve(), lambda entry: entry.path in skipped), into)
     try:
         archive = zipfile.ZipFile(source)

@@ -21,6 +21,7 @@ PROGRAMS = {"icarus": "iverilog", "verilator": "verilator"}
 BUILD_ARGUMENTS = {"icarus": ["-g2005"], "verilator": ["-Wno-fatal", "-Wno-lint"]}
 DUMP = 'module dump; initial begin $dumpfile("dump.fst"); $dumpvars(0, tribit); end endmodule\n'
 MIN_VERILATOR = 5.036
+SOURCE = "tribit.v"
 LOG = "cocotb.log"
 """The file in which the simulator's output is left."""
 BY_PRODUCTS = LOG, "results.xml", "dump.v", "dump.fst", "dump.vcd", "cmds.f", "sim.vvp", "tribit"
@@ -69,7 +70,7 @@ def run_benches(
     The log, and with ``waves`` a waveform, are left in the folder. None replaces an input.
     """
     verilog = to_raw(circuit.device(), "tribit", "verilog")
-    write_files(folder, {"tribit.v": verilog.encode("utf-8")}, inputs)
+    write_files(folder, {SOURCE: verilog.encode("utf-8")}, inputs)
     with claiming(folder, BY_PRODUCTS, inputs):
         return _run(circuit, simulator, folder.resolve(), only, waves)
 
@@ -77,12 +78,13 @@ def run_benches(
 def _run(
     circuit: Circuit, simulator: str, folder: Path, only: str | None, waves: bool
 ) -> list[BenchResult]:
+    source = folder / SOURCE
     results = folder / "results.xml"
     results.unlink(missing_ok=True)
 
     runner = _runner(simulator)
     with suppress(SystemExit, RuntimeError, subprocess.CalledProcessError):  # the results tell
-        _build(runner, simulator, folder / "tribit.v", waves)
+        _build(runner, simulator, source, waves)
         runner.test(
             f"{__package__}.cocotb_bench",
             "tribit",

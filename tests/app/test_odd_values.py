@@ -98,6 +98,6 @@ def test_a_few_odd_values():
 @pytest.mark.usefixtures("_brief")
 @pytest.mark.parametrize("name", COMMANDS)
 def test_odd_values_for_every_parameter(name):
-    texts_each = 200 if name in WITHOUT_A_CIRCUIT else 6
+    texts_each = 200 if name in WITHOUT_A_CIRCUIT else 8
     assert tribit(*name.split(), *PLAIN[name].split()).status in (0, 1)
     assert faults_in(odd_lines(name, COMMANDS[name], SEED, texts_each)) == []

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from ...terminal.progress import notice, working
 from ..shared import options as opt
@@ -18,6 +18,15 @@ STATUSES = "pass", "fail", "review", "missing", "unmatched"
 MAX_ALIKE_SHOWN = 3
 
 
+def _readable(heading: str | None) -> str | None:
+    """Bytes that are not text in the terminal's encoding cannot go into a table."""
+    try:
+        (heading or "").encode("utf-8")
+    except UnicodeEncodeError:
+        raise BadParameter(f"{heading!a} is not text in this terminal's encoding") from None
+    return heading
+
+
 def grade(
     name: Name,
     source: Annotated[
@@ -28,7 +37,8 @@ def grade(
     variants: Variants = False,
     points: Points = 100,
     column: Annotated[
-        str | None, Option(metavar="HEADING", help="The roster's column for the marks.")
+        str | None,
+        Option(metavar="HEADING", callback=_readable, help="The roster's column for the marks."),
     ] = None,
     id_column: Annotated[
         str | None, Option(metavar="HEADING", help="The roster's column of student IDs.")
