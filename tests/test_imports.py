@@ -28,7 +28,7 @@ def test_one_file_touches_amaranths_private_modules():
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("engine", {"amaranth", "llvmlite"}), ("app.main", {"amaranth", "llvmlite", "numpy"})],
+    [("engine", {"amaranth", "llvmlite"}), ("app.commands.cli", {"amaranth", "llvmlite", "numpy"})],
 )
 def test_what_is_not_loaded(module, unwanted):
     code = f"import sys, tribit.{module}; print(*sys.modules)"
