@@ -15,7 +15,7 @@ def csv_bytes(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> byte
     writer = csv.writer(text)
     for row in rows:
         writer.writerow(_as_text(str(cell)) for cell in row)
-    return text.getvalue().encode(encoding)
+    return text.getvalue().encode(encoding, "backslashreplace")
 
 
 def _as_text(cell: str) -> str:

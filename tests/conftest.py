@@ -86,6 +86,14 @@ def _share_compiled_designs():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_record_of_output(tmp_path_factory):
+    """Where the system heeds this variable, tests leave no hashes in the user's home."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 def pytest_collection_finish():
     """Elaboration makes millions of objects, and each full collection would go through pytest's."""
     gc.freeze()

@@ -48,6 +48,8 @@ def match(
     """A round robin with colours swapped, at 2 points a win and 1 a draw."""
     from ...engine import Geometry, InputError, tournament
     from ...engine.match_runner import MatchRunner
+    from ...engine.outputs import check_output
+    from .shared.inputs import inputs_of
     from .shared.players import make_program
 
     geometry = Geometry.parse(game)
@@ -59,7 +61,7 @@ def match(
     if opening and openings:
         raise InputError("give --opening or --openings, not both")
     if csv:
-        csv.open("a").close()  # fails now, and not after the last game
+        check_output(csv, inputs_of(openings, game=game, players=players))
     listed = _read_openings(openings, geometry) if openings else []
     played = []
     jobs = min(jobs or os.cpu_count() or 1, MAX_JOBS)
@@ -117,6 +119,7 @@ def _read_openings(file: Path, geometry: "Geometry") -> "list[list[Move]]":
 
 def _write_csv(file: Path, geometry: "Geometry", names: list[str], played: "list[Played]") -> None:
     from ...engine.notation import spell_moves
+    from ...engine.outputs import write_whole
     from ...explain.spreadsheet import csv_bytes
 
     rows: list[list[object]] = [
@@ -128,7 +131,7 @@ def _write_csv(file: Path, geometry: "Geometry", names: list[str], played: "list
         points = game.points(x), game.points(o)
         moves = spell_moves(game.moves, geometry).replace(",", " ")
         rows.append([number, names[x], names[o], game.result, *points, game.forfeit, moves])
-    file.write_bytes(csv_bytes(rows))
+    write_whole(file, csv_bytes(rows))
 
 
 def _standings(names: list[str], played: "list[Played]") -> list[dict[str, Any]]:

@@ -28,14 +28,16 @@ def replay(
 ) -> None:
     """Play a logic analyser's capture into the HDL receiver, and print what it receives."""
     from ...engine import InputError
+    from ...engine.outputs import check_output
     from ...sim.captures import read_levels
     from ...sim.captures.common import hertz
     from ...sim.device.replay import Replay
+    from .shared.inputs import inputs_of
 
     if samplerate is not None and not hertz(samplerate):
         raise InputError(f"cannot read the sample rate {samplerate!r}: write it as in 2MHz")
-    if vcd and vcd.exists() and vcd.samefile(file):
-        raise InputError("--vcd would overwrite the capture")
+    if vcd:
+        check_output(vcd, inputs_of(file, uses=opt.uses(use)))
     notices: list[str] = []
     source = context.get_parameter_source("baud")
     if source and source.name == "DEFAULT":

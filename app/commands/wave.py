@@ -46,6 +46,7 @@ def wave(
 ) -> None:
     """Draw signals of a waveform as a timing diagram."""
     from ...engine import InputError
+    from ...engine.outputs import check_output, write_whole
     from ...explain.times import seconds
     from ...explain.timing_diagram import timing_diagram
     from ...explain.waves import SERIAL, Axis, decode_serial, read_waves
@@ -61,6 +62,8 @@ def wave(
     if until is not None and until <= first:
         raise InputError(f"--end {end} is not after --start {start}")
     check_size(file)
+    if output:
+        check_output(output, [file])
 
     notices: list[str] = []
     with working(lambda: f"Reading {file}"):
@@ -76,7 +79,7 @@ def wave(
     figure = timing_diagram(waves, Axis(waves, first, last, fold), columns)
     if output:
         as_png = output.suffix.lower() == ".png"
-        output.write_bytes(figure.drawing.png() if as_png else figure.drawing.svg().encode("utf-8"))
+        write_whole(output, figure.drawing.png() if as_png else figure.drawing.svg().encode())
         print(output)
     else:
         print("\n".join(figure.text))

@@ -1,6 +1,6 @@
-"""Ends a program quietly on Ctrl-C or SIGTERM, whatever it was doing.
+"""Ends a program quietly on Ctrl-C, SIGTERM or the loss of its terminal, whatever it was doing.
 
-Both raise KeyboardInterrupt, so that files are closed and the processes that were started are
+Each raises KeyboardInterrupt, so that files are closed and the processes that were started are
 ended. This file is imported before anything is guarded, so it imports next to nothing itself.
 """
 
@@ -22,8 +22,10 @@ def run_interruptibly(program: Callable[[], int]) -> int:
         raise KeyboardInterrupt
 
     numbers = [signal.SIGTERM]
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # a background job ignores Ctrl-C
-        numbers.append(signal.SIGINT)
+    for name in "SIGINT", "SIGHUP":  # a background job ignores the one, and `nohup` the other
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:
+            numbers.append(number)
     try:
         sys.unraisablehook = _interrupt_again
         for number in numbers:

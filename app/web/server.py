@@ -118,6 +118,8 @@ class _Server:
             await self._converse(place, page)
         except WebSocketDisconnect:
             pass
+        except asyncio.CancelledError:  # the server is stopping, and a player is still thinking
+            pass
         finally:
             if place.page is page:
                 place.page = None

@@ -7,6 +7,7 @@ from ...engine import Geometry, InputError, Player, make_player
 from ...engine.games.names import built_in
 from ...engine.games.table import showcase
 from ...engine.players import CHIP, HUMAN, Occupant, make_seats, suited, usual
+from ...engine.players.own_file import FilePlayer
 from ...hdl import Timing
 from ...hdl.catalogue import find_kind
 from ...labs import fault_hunt
@@ -65,7 +66,7 @@ class Setup:
     def _seat_players(self, x: str, o: str) -> None:
         """A player that a page could not name, such as a user's file, is made once and kept."""
         names = x.strip(), o.strip()
-        seats = make_seats(*names, self.geometry, None, THINKING_SECONDS)
+        seats = make_seats(*names, self.geometry, None)
         for name, occupant in zip(names, seats.values(), strict=True):
             if not isinstance(occupant, Player):
                 self.seats.append(occupant)
@@ -127,7 +128,8 @@ class Setup:
             return name
         with BUILDING:
             player = self._own_players.get(name) or make_player(name, geometry)
-        if name != "perfect":  # which cannot move at all until it has finished
+        # These two cannot move at all until they have finished.
+        if name != "perfect" and not isinstance(player, FilePlayer):
             player.seconds = player.seconds or THINKING_SECONDS
         return player
 

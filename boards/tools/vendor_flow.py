@@ -5,7 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from .result import Figures, Step, read_report, record_failure
+from ...engine.processes import group
+from .result import BuildError, Figures, Step, read_report, record_failure
 
 PROGRAMS = {"Vivado": "vivado", "Quartus": "quartus_map"}
 """For each tool, a program that is on the PATH if the tool is."""
@@ -18,6 +19,8 @@ HOW_TO_BUILD = {
     "Vivado": "vivado -mode batch -source top.tcl",
     "Quartus": "quartus_sh --flow compile top",
 }
+MAX_SECONDS = 3600
+"""How long one of a vendor's programs may take."""
 QUARTUS_PROJECT = 'PROJECT_REVISION = "top"\n'
 # openFPGALoader loads a MAX 10 from SVF, which Quartus writes only when asked.
 QUARTUS_FLASH = "top_flash.svf"
@@ -76,14 +79,9 @@ def _first_count(report: str, pattern: str) -> int | None:
 
 def _call(program: str, arguments: list[str], folder: Path, step: Step) -> None:
     with step(f"Running {program}"):
-        done = subprocess.run(
-            [shutil.which(program) or program, *arguments],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
+        try:
+            done = group.run([shutil.which(program) or program, *arguments], MAX_SECONDS, folder)
+        except subprocess.TimeoutExpired:
+            raise BuildError(f"{program} did not finish in {MAX_SECONDS} s") from None
     if done.returncode:
         raise record_failure(program, done.stdout, folder)

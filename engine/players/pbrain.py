@@ -1,6 +1,5 @@
 """Any engine that speaks the Gomocup protocol, as a player."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from typing import IO
 
 from ..errors import IllegalMoveError, InputError, PlayerError
 from ..geometry import Geometry
+from ..paths import real_path, typed_path
 from ..processes.child import Child, EndedError, SilentError
 from ..rules import Position, rule_set_of
 from .base import Choice, Player
@@ -45,15 +45,15 @@ class Pbrain(Player):
 
     def __init__(self, path: str, geometry: Geometry) -> None:
         super().__init__()
-        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on ~engine)
+        file = typed_path(path)
         self._name = path
         self._geometry = geometry
         self._engine: Child | None = None
         self._known: dict[int, str] = {}  # the marks that the running engine holds
         self._seat = ""
         if file.suffix.lower() == ".py" and file.is_file():
-            self._command = [sys.executable, str(file.resolve())]
-        elif found := shutil.which(file.resolve()) or shutil.which(path):
+            self._command = [sys.executable, str(real_path(file))]
+        elif found := shutil.which(real_path(file)) or shutil.which(path):
             self._command = [str(Path(found).absolute())]
         else:
             raise InputError(f"pbrain:{path} names no program that can be run")

@@ -5,6 +5,7 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from ...engine.errors import InputError
+from ...engine.outputs import drafting
 from ...hdl import Timing
 from ...hdl.serial_rx import SerialRx
 from ..captures.common import Levels
@@ -79,7 +80,7 @@ class Replay:
         levels = chain(first, levels)
         if vcd:
             paths = [path for path in simulation.paths() if not path.endswith("timer")]
-            with Trace(simulation, vcd, paths, top="serial_rx"):
+            with drafting(vcd) as draft, Trace(simulation, draft, paths, top="serial_rx"):
                 return self.run(levels)
 
         collector = _Collector(self.received)

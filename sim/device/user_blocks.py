@@ -11,6 +11,7 @@ from amaranth.lib.wiring import Component
 
 from ... import hdl
 from ...engine import users_code
+from ...engine.paths import typed_path
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError, MissingToolError
 from ...netlist.from_amaranth import Design, discard, ports_of, read
@@ -108,7 +109,7 @@ def load_design(text: str) -> tuple[str, Design]:
     defines only one component.
     """
     path, name = _split_file_and_class(text)
-    file = Path(path).expanduser()
+    file = typed_path(path)
     with running_blocks([file]):
         module = _run(file, "design")
         found = _components(module)

@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +12,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ...engine.outputs import claiming, write_files
+from ...engine.processes.child import EndedError
+from ...engine.processes.worker import Worker
+from ...hdl import Timing
 from ...netlist.errors import MissingToolError
 from ...netlist.export import to_raw
 from ..device.circuit import Circuit
@@ -82,6 +85,15 @@ def _run(
     results = folder / "results.xml"
     results.unlink(missing_ok=True)
 
+    # cocotb starts compilers and a simulator, and only a worker's descendants end with it.
+    with closing(Worker()) as worker, suppress(EndedError):  # the results tell
+        worker.call(_simulate, simulator, source, results, circuit.timing, only, waves)
+    return _read_results(results)
+
+
+def _simulate(
+    simulator: str, source: Path, results: Path, timing: Timing, only: str | None, waves: bool
+) -> None:
     runner = _runner(simulator)
     with suppress(SystemExit, RuntimeError, subprocess.CalledProcessError):  # the results tell
         _build(runner, simulator, source, waves)
@@ -89,15 +101,14 @@ def _run(
             f"{__package__}.cocotb_bench",
             "tribit",
             extra_env={
-                "TRIBIT_CLOCK_HZ": str(circuit.timing.clock_hz),
-                "TRIBIT_DEBOUNCE_US": str(circuit.timing.debounce_us),
+                "TRIBIT_CLOCK_HZ": str(timing.clock_hz),
+                "TRIBIT_DEBOUNCE_US": str(timing.debounce_us),
             },
             results_xml=str(results),
             test_filter=re.escape(only) if only else only,
             waves=waves,
-            log_file=folder / LOG,
+            log_file=source.parent / LOG,
         )
-    return _read_results(results)
 
 
 def measured_tolerances(folder: Path) -> list[str]:
