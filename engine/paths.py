@@ -1,4 +1,4 @@
-"""Files' names as people type them."""
+"""The files that people name."""
 
 import os
 from pathlib import Path
@@ -24,3 +24,12 @@ def same_file(one: Path, other: Path) -> bool:
 def real_path(file: Path) -> Path:
     """As ``Path.resolve``, but a loop of links is left for whoever opens the file to report."""
     return Path(os.path.realpath(file))
+
+
+def read_small(file: Path, max_bytes: int) -> bytes:
+    """Refuses a larger file without reading it all. A device or a pipe has no size to ask for."""
+    with file.open("rb") as stream:
+        data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise InputError(f"{file} is larger than the limit of {max_bytes:,} bytes")
+    return data

@@ -16,6 +16,7 @@ from .games.own import game_from
 from .geometry import Geometry
 from .notation import parse_moves, replay, spell_move
 from .outputs import write_whole
+from .paths import read_small
 from .players import HUMAN, suited
 from .rules import PASS, Move, cell_of, rule_set_of
 
@@ -23,12 +24,14 @@ FORMAT = "tribit-game"
 VERSION = 1
 MAX_BYTES = 1_000_000
 MAX_SCORE = 10**9
-_OUR_LINE = f'{{"format": "{FORMAT}"'
-"""How our line in a ``.psq`` begins."""
+_OUR_TABLE = re.compile(r'^[ \t]*(?P<brace>\{)\s*"', re.MULTILINE)
+"""How our JSON in a ``.psq`` begins, even if an editor has laid it out anew."""
 _PSQ_MOVE = re.compile(
     r"(?P<column>\d+)[ \t]*[,;\t][ \t]*(?P<row>\d+)"
     r"(?:[ \t]*[,;\t][ \t]*-?\d+)?"  # the time that it took
 )
+_MEANT_AS_MOVE = re.compile(r"-?\d+ *[,;\t][^a-z]*|-?\w+ *[,;].*[,;] *\d+|\d+ +\d+ +\d+", re.I)
+"""A line such as ``7,``, ``7,x,0`` or ``7 7 0``, which is no player's name."""
 
 
 @dataclass
@@ -67,9 +70,7 @@ def save(game: Saved, file: Path) -> None:
 
 def load(file: Path, geometry: Geometry | None = None) -> Saved:
     """Where a ``.psq`` does not say its rules, they are ``geometry``'s, or else five in a row."""
-    if file.stat().st_size > MAX_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
-    text = file.read_text("utf-8-sig", "replace")
+    text = read_small(file, MAX_BYTES).decode("utf-8-sig", "replace")
     try:
         game = _from_psq(text, geometry) if _is_psq(file) else _from_table(json.loads(text))
         if geometry and geometry != game.geometry:
@@ -106,6 +107,9 @@ def _from_table(table: dict[str, Any]) -> Saved:
         geometry = game_from(table["definition"], table["game"].removesuffix(".toml"))
     else:
         geometry = built_in(table["game"])
+    for key in "moves", "players", "names", "score":
+        if not isinstance(table[key], list):  # "12" would be read as 1 and 2
+            raise InputError(f"its {key} must be a list in square brackets")
     players = [str(player) for player in table["players"]]
     names = [str(name) for name in table["names"]]
     if len(players) not in (0, 2) or len(names) not in (0, 2) or len(table["score"]) != 3:
@@ -145,7 +149,7 @@ def _psq_name(name: str) -> str:
 def _from_psq(text: str, geometry: Geometry | None) -> Saved:
     """A heading, a move on each line, and then perhaps the two players' names."""
     heading, *lines = [line.strip() for line in text.splitlines() if line.strip()] or [""]
-    ours = _our_line(lines)
+    ours = _our_table(text)
     rules_are_guessed = not ours and not geometry
     geometry = _psq_geometry(heading, ours.geometry if ours else geometry)
     squares = []
@@ -154,14 +158,13 @@ def _from_psq(text: str, geometry: Geometry | None) -> Saved:
         if not move:
             break
         squares.append(f"{move['row']}:{move['column']}")
-    after_moves = lines[len(squares) :][:2]
-    if any(_PSQ_MOVE.fullmatch(line) for line in after_moves):
-        raise InputError(f"cannot read the move {after_moves[0]!r:.40}")
+    rest = lines[len(squares) :]
+    _refuse_lost_moves(rest)
     moves = parse_moves(" ".join(squares), geometry)
     if ours:
         return replace(ours, moves=moves)
     game = Saved(geometry, moves, rules_are_guessed=rules_are_guessed)
-    names = [line for line in after_moves if not re.fullmatch(r"-?\d+(,.*)?", line)]
+    names = [line for line in rest[:2] if not re.fullmatch(r"-?\d+(,.*)?", line)]
     if len(names) < 2:
         return game
     seats = [HUMAN, *suited(geometry)]
@@ -170,11 +173,23 @@ def _from_psq(text: str, geometry: Geometry | None) -> Saved:
     return replace(game, names=names)
 
 
-def _our_line(lines: list[str]) -> Saved | None:
-    for line in lines:
-        if line.startswith(_OUR_LINE):
-            return _from_table(json.loads(line) | {"moves": []})
-    return None
+def _refuse_lost_moves(rest: list[str]) -> None:
+    """``rest`` is the lines from the first that is not a move."""
+    if rest and _MEANT_AS_MOVE.fullmatch(rest[0]):
+        raise InputError(f"cannot read the move {rest[0]!r:.40}")
+    for line in rest:
+        if _PSQ_MOVE.fullmatch(line):
+            raise InputError(
+                f"cannot read the move {rest[0]!r:.40}, which comes before the move {line!r:.40}"
+            )
+
+
+def _our_table(text: str) -> Saved | None:
+    start = _OUR_TABLE.search(text)
+    if not start:
+        return None
+    table, _ = json.JSONDecoder().raw_decode(text, start.start("brace"))
+    return _from_table(table | {"moves": []})
 
 
 def _psq_geometry(heading: str, given: Geometry | None) -> Geometry:

@@ -14,6 +14,8 @@ RECORD = "written-1.txt"
 MAX_BYTES = 2_000_000
 """Past this, the older half is forgotten."""
 DIGITS = 32
+_OUT_OF_REACH = OSError, RuntimeError
+"""The second is raised for a user who has no home folder, as in some containers."""
 
 
 def fingerprint(content: bytes) -> str:
@@ -29,13 +31,13 @@ def is_ours(file: Path) -> bool:
     """Whether Tribit has ever written just what this file holds, under any name or options."""
     try:
         return fingerprint_of(file).encode() in record_file().read_bytes()
-    except OSError:
+    except _OUT_OF_REACH:
         return False
 
 
 def remember(fingerprints: Iterable[str]) -> None:
-    record = record_file()
-    with suppress(OSError):
+    with suppress(*_OUT_OF_REACH):
+        record = record_file()
         record.parent.mkdir(parents=True, exist_ok=True)
         with record.open("ab") as stream:
             stream.write("".join(f"{each}\n" for each in fingerprints).encode())

@@ -98,11 +98,9 @@ def _random_openings(
 def _read_openings(file: Path, geometry: "Geometry") -> "list[list[Move]]":
     from ...engine import InputError, parse_moves
     from ...engine.notation import replay
+    from ...engine.paths import read_small
 
-    with file.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)  # a device or a pipe has no size to ask for
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes")
+    data = read_small(file, MAX_BYTES)
     found = []
     for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
         try:

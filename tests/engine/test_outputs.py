@@ -142,3 +142,13 @@ def test_a_read_only_file_is_refused(monkeypatch):
         with pytest.raises(PermissionError):
             write_files(HERE, {"a.v": b"ours"})
     assert contents() == {"a.v": b"mine"}
+
+
+def test_a_user_with_no_home_folder_loses_nothing(monkeypatch):
+    def homeless():
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.setattr(written, "record_file", homeless)
+    for content in b"one", b"one", b"two":
+        write_files(HERE, {"a.v": content})
+    assert contents() == {"a.v": b"two", "a.earlier-1.v": b"one"}

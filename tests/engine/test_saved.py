@@ -1,5 +1,7 @@
 import json
+import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -38,3 +40,36 @@ def test_odd_numbers_in_a_saved_game_are_refused(key, odd, tmp_path):
     file.write_text(json.dumps(table))
     with pytest.raises(InputError):
         saved.load(file)
+
+
+@pytest.mark.parametrize("key", ["moves", "players", "names", "score"])
+def test_text_is_not_read_as_a_list_of_its_letters(key, tmp_path):
+    saved.save(saved.Saved(Geometry.parse("4x4"), [1]), file := tmp_path / "a.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {key: "12"}))
+    with pytest.raises(InputError, match=f"its {key} must be a list"):
+        saved.load(file)
+
+
+@pytest.mark.parametrize(
+    "move", ["7,", "7,x,0", "x,7,0", "-7,3,0", "7,7,0.5", "7 7 0", "a\nb\n7,7"]
+)
+@pytest.mark.parametrize("ending", ["", "\nAnn\nBob\n-1\n"])
+def test_no_move_of_a_psq_is_dropped_in_silence(move, ending, tmp_path):
+    (file := tmp_path / "a.psq").write_text(f"Piskvorky 9x9, 11:11, 0\n1,1,0\n{move}{ending}")
+    with pytest.raises(InputError, match="cannot read the move"):
+        saved.load(file)
+
+
+@pytest.mark.parametrize("layout", [{"indent": 2}, {"separators": (",", ":"), "sort_keys": True}])
+def test_our_line_of_a_psq_may_be_laid_out_anew(layout, tmp_path):
+    kept = saved.Saved(Geometry.parse("7x7k4"), [1, 2], ["human", "pro"], ["A", "B"], [2, 0, 1])
+    saved.save(kept, file := tmp_path / "a.psq")
+    *lines, ours = file.read_text().splitlines()
+    file.write_text("\n".join([*lines, json.dumps(json.loads(ours), **layout)]))
+    assert saved.load(file) == kept
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX has /dev/zero")
+def test_a_file_without_end_is_refused():
+    with pytest.raises(InputError, match="larger than the limit"):
+        saved.load(Path("/dev/zero"))
