@@ -35,12 +35,17 @@ def choose(file: Path, signals: list[Signal], patterns: list[str], notify: Notif
 
 
 def _named(signals: list[Signal], pattern: str) -> list[Signal]:
-    """The signals whose paths end in the pattern, with or without their bits."""
-    return [
+    """The signals whose paths end in the pattern, with or without their bits.
+
+    Letter case counts only where it tells them apart, as it does ``q`` and ``Q``.
+    """
+    found = [
         signal
         for signal in signals
         if _ends_in(signal.path, pattern) or _ends_in(signal.bare_path, pattern)
     ]
+    exact = [signal for signal in found if f".{signal.bare_path}".endswith(f".{pattern}")]
+    return exact or found
 
 
 def _selected(signals: list[Signal], pattern: str) -> list[Signal]:

@@ -26,6 +26,7 @@ from .table_rows import (
     is_data,
     is_number,
     is_time_title,
+    is_title_of_seconds,
     is_units,
     level_of,
 )
@@ -70,23 +71,39 @@ class _Head:
         units = rows.pop() if len(rows) > 1 and is_units(rows[-1]) else []
         titles = next((row for row in reversed(rows) if len(row) >= self.columns), None)
         if titles is None:
-            return [""] * self.columns
+            return self._titles_in_comment() or [""] * self.columns
         for column, (title, unit) in enumerate(zip(titles, units, strict=False)):
             if is_time_title(title):
                 titles[column] = f"{title} {unit}"
         return titles
 
+    def _titles_in_comment(self) -> list[str]:
+        """NumPy writes its titles as a last comment, such as ``# time,rx``."""
+        if not self.lines:
+            return []
+        cells = cells_of(self.lines[-1].removeprefix("#"), self.delimiter)
+        if len(cells) == self.columns > 1 and any(map(is_time_title, cells)):
+            return cells
+        return []
+
     def time_column(self, titles: list[str]) -> int | None:
-        """Times show by their title, or by not being levels. Past the first column, by both."""
+        """Times show by their title, or by not being levels. Past the first column, by both.
+
+        Such a later column wins over a first that may only number the rows.
+        """
+        if not is_title_of_seconds(titles[0]):
+            for column, title in enumerate(titles):
+                if is_title_of_seconds(title) and self._has_times(column):
+                    return column
+        if is_time_title(titles[0]) or (self._has_times(0) and len(titles) > 1):
+            return 0
         for column, title in enumerate(titles):
-            has_times = any(
-                is_number(cell) and level_of(cell) is None for cell in self.first_cells(column)
-            )
-            if column == 0 and (is_time_title(title) or (has_times and len(titles) > 1)):
-                return column
-            if is_time_title(title) and has_times:
+            if is_time_title(title) and self._has_times(column):
                 return column
         return None
+
+    def _has_times(self, column: int) -> bool:
+        return any(is_number(cell) and level_of(cell) is None for cell in self.first_cells(column))
 
     def channel_names(self, titles: list[str]) -> list[str]:
         """The channels' titles if they tell anything, or else sigrok's list, or else numbers."""

@@ -8,9 +8,9 @@ _DELIMITERS = "\t;|,"
 _COMMENT_MARKS = (";", "#")
 _LEVELS = {"0": 0, "1": 1}
 _TIME_TITLE = re.compile(
-    r"(time(stamp)?|samples?|(milli|micro|nano|pico|femto)?seconds)(\b|_).*", re.I
+    r"(time(stamp)?|samples?|(milli|micro|nano|pico|femto)?seconds)(\b|_).*|t *[(\[].?s[)\]]", re.I
 )
-_UNIT = re.compile(r"[(\[]?(|-|[muµμnpf]?s|seconds?|v|volts?)[)\]]?", re.I)
+_UNIT = re.compile(r"[(\[]?(|-|[muµμ\ufffdnpf]?s|seconds?|v|volts?)[)\]]?", re.I)
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?|\d{4}-\d\d-\d\d[T ]\d\d:\S+", re.I)
 _NO_VALUE = re.compile(r"|[-?xz]+|n/?a|nan|null|none|#.*", re.I)
 _ROW_WITHOUT_TIME = re.compile(r"(#N/A|#[A-Z/0]+[!?]|#{3,}|(?=;))(\s*[\t;|,]\s*[01])+[\s;,]*")
@@ -54,6 +54,11 @@ def is_number(cell: str) -> bool:
 
 def is_time_title(cell: str) -> bool:
     return _TIME_TITLE.fullmatch(cell) is not None
+
+
+def is_title_of_seconds(cell: str) -> bool:
+    """Whether it is the title of times proper, in any unit, and not of samples' numbers."""
+    return is_time_title(cell) and not cell.lower().startswith("sample")
 
 
 def is_comment(line: str) -> bool:

@@ -13,7 +13,7 @@ TimeReader = Callable[[str, int], float]
 
 _UNITS = {
     r"\bms(ec)?\b|milli": 1e-3,
-    r"\b[uµμ]s(ec)?\b|micro": 1e-6,
+    r"(\b[uµμ]|\ufffd)s(ec)?\b|micro": 1e-6,  # a µ that was not saved as UTF-8 is read as U+FFFD
     r"\bns(ec)?\b|nano": 1e-9,
     r"\bps(ec)?\b|pico": 1e-12,
     r"\bfs(ec)?\b|femto": 1e-15,

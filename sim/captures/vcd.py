@@ -54,6 +54,7 @@ class VcdFile:
             for variable in signal.variables
         }
         self._tick_word = "#0"
+        self._has_odd_event = False
         self._timescale = self.header.timescale.as_integer_ratio()
 
     def seconds(self, tick: Tick) -> float:
@@ -155,9 +156,18 @@ class VcdFile:
 
     def _counts(self, code: str, text: str, checkpoint: str | None) -> bool:
         """An event that a checkpoint lists has not fired, and ``$dumpoff`` lists no true values."""
-        if self._kinds[code] == "event":
-            return checkpoint is None and text.endswith("1")
-        return checkpoint != "$dumpoff"
+        if self._kinds[code] != "event":
+            return checkpoint != "$dumpoff"
+        if checkpoint:
+            return False
+        fires = text.endswith("1")
+        if not fires and not self._has_odd_event:
+            self._has_odd_event = True
+            self._notify(
+                f"{self._words.place}: an event is given {quoted(text)}. "
+                "Only a 1 is taken as a firing."
+            )
+        return fires
 
     def _all_unknown(self, codes: Collection[str]) -> dict[str, Value]:
         return {code: UNKNOWN for code in codes if self._kinds[code] != "event"}

@@ -331,3 +331,14 @@ def test_what_ghdl_writes(ghdl, tmp_path):
         "weak": "0=1 1.5=0",
         "count": "0=-3 3=7",
     }
+
+
+def test_letter_case_tells_two_signals_apart(tmp_path):
+    file = dump(tmp_path, "wire 1 ! q, wire 1 ? Q, wire 1 % en", "#0 0! 1? 1% #1")
+    assert rows(file, "Q", "EN") == {"Q": "0=1", "en": "0=1"}
+
+
+def test_an_events_value_that_is_left_out_is_said_once(tmp_path):
+    file = dump(tmp_path, "event 1 ! a", "#0 $dumpvars x! $end #2 1! #3 0! #4 x! #5")
+    assert rows(file) == {"a": "2"}
+    assert re.findall(r"event is given '(.)'", notices(file)) == ["0"]

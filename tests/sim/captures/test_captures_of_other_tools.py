@@ -43,11 +43,22 @@ def test_a_bad_first_row_is_refused_like_any_other(row, delimiter, tmp_path):
         ("rx,Time [s],Remarks\n1,0,idle\n0,2\n1,3,stop", "rx"),
         ("Time [s],Volts,rx\n0,3.3,1.0\n2,0.1,0.0\n3,3.2,1.0", "rx"),
         ("time_ms,rx\n0,1\n2000,0\n3000,1", "rx"),
+        (",Time [s],rx\n0,0,1\n1,2,0\n2,3,1", "rx"),
+        ("Sample,Time [s],rx\n0,0,1\n1,2,0\n2,3,1", "rx"),
+        ("Index,t (ms),rx\n0,0,1\n1,2000,0\n2,3000,1", "rx"),
+        ("# time [ms],rx\n0.0e+00,1.0e+00\n2.0e+03,0.0e+00\n3.0e+03,1.0e+00", "rx"),
         ("Time,rx\nms,-\n0,1\n2000,0\n3000,1", "rx"),
     ],
 )
 def test_forms_of_table(text, channel, tmp_path):
     assert list(read_levels(table(tmp_path, text), channel)) == PULSE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("titles", ["Time [µs];rx", "Zeit in µs;rx", "Time;rx\nµs;-"])
+def test_microseconds_as_a_spreadsheet_saves_them(titles, encoding, tmp_path):
+    (file := tmp_path / "a.csv").write_text(f"{titles}\n0,0;1\n2000000,0;0\n3000000,0;1", encoding)
+    assert list(read_levels(file, "rx")) == PULSE
 
 
 def test_numbered_channels_are_titles(tmp_path):
