@@ -25,6 +25,8 @@ from .paths import real_path, same_file
 DRAFT_SUFFIX = ".part"
 KEPT = ".earlier-"
 """``a.v`` is kept as ``a.earlier-1.v``."""
+STANDARD_INPUT = 0
+STANDARD_OUTPUTS = 1, 2
 
 
 def check_output(file: Path, inputs: Collection[Path] = ()) -> None:
@@ -32,6 +34,8 @@ def check_output(file: Path, inputs: Collection[Path] = ()) -> None:
     if is_stream(file):
         return
     _refuse_input(file, inputs)
+    if _is_open_as(file, STANDARD_INPUT):
+        raise InputError(f"writing {file} would overwrite this command's standard input")
     with _naming(file):
         _require_writable(file)
         if not file.exists():
@@ -132,11 +136,11 @@ def is_stream(file: Path) -> bool:
     """Whether it is a device, a pipe, or wherever this process's own output goes."""
     if not file.exists() or file.is_dir():
         return False
-    return not file.is_file() or _is_standard_output(file)
+    return not file.is_file() or _is_open_as(file, *STANDARD_OUTPUTS)
 
 
-def _is_standard_output(file: Path) -> bool:
-    for descriptor in 1, 2:
+def _is_open_as(file: Path, *descriptors: int) -> bool:
+    for descriptor in descriptors:
         with suppress(OSError):
             if os.path.samestat(file.stat(), os.fstat(descriptor)):
                 return True

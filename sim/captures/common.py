@@ -30,8 +30,10 @@ def say_nothing(sentence: str) -> None:
 
 
 def check_size(file: Path) -> None:
-    """Refuse a file that is empty, or too large to read."""
+    """Refuse a file that is empty, too large to read, or of no known size."""
     size = file.stat().st_size
+    if not file.is_file():
+        raise CaptureError(f"{file} is a folder, a pipe or a device: name an ordinary file")
     if size > MAX_BYTES:
         raise CaptureError(f"{file} is larger than the limit of {MAX_BYTES // GIGABYTE} GB")
     if not size:

@@ -152,3 +152,11 @@ def test_a_user_with_no_home_folder_loses_nothing(monkeypatch):
     for content in b"one", b"one", b"two":
         write_files(HERE, {"a.v": content})
     assert contents() == {"a.v": b"two", "a.earlier-1.v": b"one"}
+
+
+def test_the_file_that_is_standard_input_is_an_input(monkeypatch):
+    FILE.write_text("5")
+    with FILE.open() as stream:
+        monkeypatch.setattr("tribit.engine.outputs.STANDARD_INPUT", stream.fileno())
+        with pytest.raises(InputError, match="standard input"):
+            check_output(FILE)

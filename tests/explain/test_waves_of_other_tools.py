@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -342,3 +343,9 @@ def test_an_events_value_that_is_left_out_is_said_once(tmp_path):
     file = dump(tmp_path, "event 1 ! a", "#0 $dumpvars x! $end #2 1! #3 0! #4 x! #5")
     assert rows(file) == {"a": "2"}
     assert re.findall(r"event is given '(.)'", notices(file)) == ["0"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="only POSIX has named pipes")
+def test_a_pipe_is_not_called_empty(tmp_path):
+    os.mkfifo(tmp_path / "a.vcd")
+    assert_refused(tribit("wave", tmp_path / "a.vcd"), "a pipe")
