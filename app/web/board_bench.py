@@ -10,6 +10,7 @@ from ...engine import Client, DeviceError, Geometry, InputError, Player, Positio
 from ...engine.referee import let_play
 from ...engine.rules import Move
 from .listener import MAX_LINES, Listener, MonitorLine
+from .move_log import lead_to
 from .panel import panel_of
 from .refusals import require_accepted
 
@@ -65,6 +66,11 @@ class BoardBench:
     @property
     def moves(self) -> list[Move]:
         return self._client.moves
+
+    @property
+    def is_replayable(self) -> bool:
+        """Whether the :attr:`moves` make the field again. Some may have been missed."""
+        return lead_to(self.moves, self.position.marked(), self.position.geometry)
 
     @property
     def ready(self) -> bool:

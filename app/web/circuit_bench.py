@@ -23,7 +23,7 @@ from .block_view import BUILDING, Sources, describe, live_block
 from .cursor import Cursor
 from .history import RECEIVER, history
 from .host_line import HostLine
-from .move_log import MoveLog
+from .move_log import MoveLog, lead_to
 from .panel import CELL_PINS, last_marked, position_of, read_panel
 from .refusals import refusal_at
 
@@ -125,6 +125,11 @@ class CircuitBench:
     def moves(self) -> list[Move]:
         """Those of the latest game, wherever the cursor is."""
         return self._log.moves()
+
+    @property
+    def is_replayable(self) -> bool:
+        """Whether the :attr:`moves` make the field again. After a fault they may not."""
+        return lead_to(self.moves, self._log.marks(), self.geometry)
 
     @property
     def waiting(self) -> float | None:

@@ -19,6 +19,7 @@ class EngineBench:
 
     kind = "engine"
     waiting = None
+    is_replayable = True
 
     def __init__(self, geometry: Geometry) -> None:
         self._referee = EngineReferee(geometry)

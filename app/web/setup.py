@@ -54,6 +54,8 @@ class Setup:
         """The names of X's player and O's, with which a new tab starts."""
         self._own_players: dict[str, Player] = {}
         self._seat_players(x, o or (HUMAN if self.fault else usual(self.geometry)))
+        self.named_players = [None if x == HUMAN else self.seats[0], self.seats[1] if o else None]
+        """Those of the ``seats`` that the command line named."""
         self.locked = bool(uses or self.fault or board or self._own_players)
         """Whether the game cannot be changed from the page."""
 

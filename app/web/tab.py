@@ -28,6 +28,7 @@ class Tab:
 
     The page is told the moves, and keeps them. If it finds another tab here than the one it knew,
     it hands them back: in ``recall`` messages, since they may be many, and then ``game``.
+    Where no moves would make the field again, it is told ``None``.
     """
 
     def __init__(self, setup: Setup) -> None:
@@ -37,6 +38,7 @@ class Tab:
         self._programs_moves = 0
         """A count that the page repeats with a press, to say what it had seen by then."""
         self._recalled: list[str] = []
+        self._news: str | None = None
         self._start(setup.geometry, setup.seats, [])
 
     def _start(self, geometry: Geometry, names: list[str], moves: list[Move]) -> None:
@@ -208,7 +210,13 @@ class Tab:
         names[place] = name
         bench = self.bench
         if name == CHIP and isinstance(bench, CircuitBench) and "auto_x" not in bench.pins:
-            self._start(self._geometry, names, bench.moves)  # it takes another device
+            if not bench.is_replayable:
+                raise InputError(
+                    "the chip takes another device, and no game by the rules leads to this field: "
+                    "start a new game first"
+                )
+            self._start(self._geometry, names, bench.moves)
+            self._news = "the chip takes another device: its waveform starts anew, with no faults"
         self._names = names
         self._seats[place] = occupant
         self._is_described = False
@@ -221,7 +229,12 @@ class Tab:
         moves = self.bench.moves
         if moves != self._sent_moves or not self._is_described:
             self._sent_moves = list(moves)
-            frame["moves"] = spell_moves(moves, self._geometry)
+            frame["moves"] = None
+            if self.bench.is_replayable:
+                frame["moves"] = spell_moves(moves, self._geometry)
+        if self._news:
+            frame["notice"] = self._news
+            self._news = None
         if not self._is_described:
             self._is_described = True
             frame["setup"] = self._description()
@@ -239,6 +252,7 @@ class Tab:
             "consoles": isinstance(self.bench, CircuitBench) and "keys_x" in self.bench.pins,
             "players": setup.players(self._geometry),
             "seats": self._names,
+            "namedPlayers": setup.named_players,
             "scoring": self._is_scoring,
             "scorer": self._scorer.name,
             "clockHz": setup.timing.clock_hz,

@@ -8,6 +8,7 @@ const MOVES_A_MESSAGE = 15; // the longest move has 11 characters, and a message
  * @property {string} kind
  * @property {string} game
  * @property {string[]} seats
+ * @property {(string | null)[]} namedPlayers For each seat, the one that the command line named.
  * @property {boolean} locked Whether the game cannot be changed.
  */
 
@@ -17,7 +18,32 @@ const MOVES_A_MESSAGE = 15; // the longest move has 11 characters, and a message
  * @property {string} tab
  * @property {Setup | null} setup The latest.
  * @property {Record<string, string>} moves Those of each game, by its name.
+ * @property {boolean} [isUnkept] Whether the latest has a field that no moves would make again.
  */
+
+/**
+ * The players of a game that comes back: its own, except where the command line names a new one.
+ * @param {Setup} earlier
+ * @param {Setup} offered
+ */
+export function returningPlayers(earlier, offered) {
+  return earlier.seats.map((player, place) => {
+    const named = offered.namedPlayers[place];
+    return named && named !== earlier.namedPlayers[place] ? named : player;
+  });
+}
+
+/**
+ * A sentence for each seat that has another player, each after a space.
+ * @param {string[]} before
+ * @param {string[]} after
+ */
+export function playerChanges(before, after) {
+  const sentences = ["X", "O"].map((seat, place) =>
+    before[place] === after[place] ? "" : ` ${seat} is now ${after[place]}.`,
+  );
+  return sentences.join("");
+}
 
 export class KeptGames {
   /** @param {string} tab A duplicated tab inherits the storage, but has another name. */
@@ -38,17 +64,27 @@ export class KeptGames {
     return this.names().includes(game);
   }
 
+  /** Those of the latest game. */
+  players() {
+    return this.kept.setup?.seats ?? [];
+  }
+
+  get isUnkept() {
+    return Boolean(this.kept.isUnkept);
+  }
+
   /** @param {Setup} setup */
-  keepSetup({ id, kind, game, seats, locked }) {
-    this.kept.setup = { id, kind, game, seats, locked };
+  keepSetup({ id, kind, game, seats, namedPlayers, locked }) {
+    this.kept.setup = { id, kind, game, seats, namedPlayers, locked };
     this.store();
   }
 
   /**
    * @param {string} game
-   * @param {string} moves
+   * @param {string | null} moves
    */
   keepMoves(game, moves) {
+    this.kept.isUnkept = moves === null;
     if (moves) this.kept.moves[game] = moves;
     else delete this.kept.moves[game];
     this.store();
@@ -65,8 +101,7 @@ export class KeptGames {
   forgotten(offered) {
     const earlier = this.kept.setup;
     if (!earlier || earlier.id === offered.id) return null;
-    const isSameBoard = earlier.kind === "board" && offered.kind === "board";
-    return this.has(earlier.game) && !isSameBoard ? earlier : null;
+    return this.has(earlier.game) || this.isUnkept ? earlier : null;
   }
 
   /**

@@ -5,7 +5,7 @@ import { onChoice } from "./choosing.js";
 import { $, all, offer, say, switcher } from "./dom.js";
 import * as faults from "./faults.js";
 import * as inside from "./inside.js";
-import { KeptGames } from "./kept.js";
+import { KeptGames, playerChanges, returningPlayers } from "./kept.js";
 import { connect, send, tab } from "./link.js";
 import * as monitor from "./monitor.js";
 import * as panel from "./panel.js";
@@ -29,17 +29,25 @@ function ask(what, messages, done = "", failed = "") {
 }
 
 // True if the server is now being handed the game that it had forgotten.
-function bringBack(offered) {
+function bringBack({ setup: offered, panel: { marks } }) {
   const earlier = kept.forgotten(offered);
   if (!earlier) return false;
   const lost = `Your game of ${earlier.game} is lost`;
+  if (offered.kind === "board" && earlier.kind === "board" && offered.game === earlier.game) {
+    if (!Object.keys(marks).length) afterwards = { done: `${lost}: the board has started afresh.` };
+    return false;
+  }
   if (offered.kind === "board" || (offered.locked && offered.game !== earlier.game)) {
     afterwards = { done: `${lost}: the bench was started again for something else.` };
     return false;
   }
-  const note = offered.kind === "circuit" ? " Its waveform starts anew, with no faults." : "";
+  if (kept.isUnkept) {
+    afterwards = { done: `${lost}: the server has forgotten it, and no known moves lead to its field.` };
+    return false;
+  }
+  const note = earlier.kind === "circuit" ? " Its waveform starts anew, with no faults." : "";
   restoring = true;
-  ask(`Bringing back your game of ${earlier.game}`, kept.opening(earlier.game, earlier.seats),
+  ask(`Bringing back your game of ${earlier.game}`, kept.opening(earlier.game, returningPlayers(earlier, offered)),
     `The server had forgotten your game, so it was played in again.${note}`, `${lost}: `);
   return true;
 }
@@ -61,8 +69,9 @@ function setUp(given) {
 
 connect((message) => {
   if (!message.setup && restoring) return;
-  if (message.setup && !restoring && bringBack(message.setup)) return;
+  if (message.setup && !restoring && bringBack(message)) return;
   if (message.setup) {
+    if (restoring) afterwards.done += playerChanges(kept.players(), message.setup.seats);
     restoring = false;
     waiting.end();
     setUp(message.setup);
@@ -107,7 +116,8 @@ function showPause(time) {
 onChoice($("game"), () => setup.game, (choice) => {
   const typed = choice === OTHER ? prompt("Rows × columns, and the length of a line, as in 6x7k4") : choice;
   const name = typed?.trim().toLowerCase();
-  if (!name) return ($("game").value = setup.game);
+  const mayLeave = () => !kept.isUnkept || confirm(`After a fault, this game of ${setup.game} cannot be kept. Leave it?`);
+  if (!name || !mayLeave()) return ($("game").value = setup.game);
   const note = kept.has(setup.game) ? `Your game of ${setup.game} is kept: choose it again to go back to it.` : "";
   ask(`Building ${choice === OTHER ? name : choice}`, kept.opening(choice === OTHER ? name : choice), note);
 }, tell);

@@ -123,6 +123,34 @@ def test_a_game_outlasts_the_server(new_page):
             shows(page, "#notice", "Your game of renju is lost")
 
 
+def test_a_restart_seats_the_player_that_it_names(new_page):
+    with server("--game", "3x3+anyline") as (address, first), opened(new_page, address) as page:
+        choose(page, "#seat-O", "human")
+        play(page, 5, 1)
+        first.kill()
+        with server("--game", "3x3+anyline", "--o", "random", port=urlsplit(address).port):
+            shows(page, "#notice", "played in again. O is now random.")
+            cells_are(page, "O", [1])
+
+
+def test_a_game_that_a_fault_made_is_not_lost_in_silence(page):
+    page.click('[data-view="wires"]')
+    page.evaluate(each("#wires button", "it.textContent.startsWith('cells_o') && it.click()"))
+    page.click('[data-view="faults"]')
+    page.click('[data-hold="1"]')
+    cells_are(page, "O", [1])
+    page.evaluate("void (window.confirm = (question) => void (window.asked = question))")
+    choose(page, "#game", "renju")
+    assert "cannot be kept" in page.evaluate("window.asked")
+    assert page.evaluate(each("#game", "it.value")) == ["3x3"]
+
+    kept = json.loads(page.evaluate("sessionStorage.games"))
+    kept["setup"]["id"] = "of an earlier server"
+    page.evaluate(f"sessionStorage.games = {json.dumps(json.dumps(kept))}")
+    page.reload()
+    shows(page, "#notice", "Your game of 3x3 is lost")
+
+
 def test_the_game_list_loses_no_game(page):
     play(page, 5, 1)
     page.focus("#game")

@@ -240,3 +240,36 @@ def test_scores_in_a_game_too_large_to_solve():
         do(tab, "play", cell=cell)
     scores = do(tab, "scores", on=True)["panel"]["scores"]
     assert (len(scores), max(scores, key=scores.get)) == (11, 4)  # only that stops X's line
+
+
+def test_a_lamp_that_was_held_for_a_while_leaves_the_moves_whole():
+    tab = make()
+    for cell in 1, 2, 5:
+        do(tab, "play", cell=cell)
+    assert do(tab, "hold", path="cells_o", bit=8, level=1)["moves"] == "1,2,5,9"
+    assert do(tab, "hold", path="cells_o", bit=8, level=None)["moves"] == "1,2,5"
+
+
+@pytest.mark.slow
+def test_a_field_that_a_fault_made_is_not_played_in_as_another():
+    tab = make()
+    do(tab, "hold", path="controller.turn_o", bit=0, level=0)
+    assert do(tab, "play", cell=1)["moves"] == "1"
+    assert do(tab, "play", cell=2)["moves"] is None
+    frame = do(tab, "seat", seat="O", player="chip")
+    assert "start a new game first" in frame["notice"]
+    assert frame["panel"]["marks"] == {1: "X", 2: "X"}
+    assert do(tab, "new")["moves"] == ""
+    assert "with no faults" in do(tab, "seat", seat="O", player="chip")["notice"]
+
+
+@pytest.mark.slow
+def test_going_back_before_a_new_game_finds_the_forgotten_moves(monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_ACTIONS", 3)
+    tab = make()
+    for cell in 1, 2, 3, 5, 4:
+        do(tab, "play", cell=cell)
+    before_new_game = tab.bench.timeline.end
+    do(tab, "new")
+    do(tab, "seek", cycle=before_new_game)
+    assert do(tab, "play", cell=6)["moves"] == "1,2,3,5,4,6"
