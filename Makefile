@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 EXTRAS := ice40,ecp5,gowin,cocotb,master,web,dev,oracles
 
-.PHONY: all run test test-slow lint bench clean
+.PHONY: all run test test-slow test-windows lint bench clean
 
 all: .venv/all.done
 
@@ -15,6 +15,9 @@ test: .venv/all.done
 
 test-slow: .venv/all.done
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m slow
+
+test-windows: .venv/pyvenv.cfg
+	.ci/windows/run
 
 lint: .venv/all.done node_modules/.package-lock.json
 	$(BIN)/ruff check .

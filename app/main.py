@@ -10,6 +10,10 @@ def main() -> None:
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    for stream in sys.stdout, sys.stderr:
+        # A console is UTF-8 already. A file or a pipe gets a code page, which lacks most letters.
+        if isinstance(stream, io.TextIOWrapper) and sys.platform == "win32":
+            stream.reconfigure(encoding="utf-8", errors="replace")
     sys.exit(run_interruptibly(lambda: run(sys.argv[1:])))
 
 

@@ -19,10 +19,11 @@ def _run(arguments: list[str]) -> int:
         return 0
     from ..engine import PlayerError
     from ..engine.gomocup import Brain
+    from ..engine.standard_input import take_standard_input
 
     try:
         brain = Brain(_player(arguments))
-        for answer in brain.serve(io.TextIOWrapper(sys.stdin.buffer, "latin-1")):
+        for answer in brain.serve(os.fdopen(take_standard_input(), encoding="latin-1")):
             print(answer, flush=True)
     except BrokenPipeError:  # the manager has gone
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -19,6 +19,7 @@ from .task import Lab
 from .verdict import Verdict
 
 POLL_SECONDS = 0.1
+DYING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -94,10 +95,11 @@ def _start_marker(
 ) -> psutil.Popen:
     command = [sys.executable, "-P", "-m", f"{__package__}.marker", lab.name, student]
     paths = [file.resolve() for file in files]
+    temporary_folders = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)
     return psutil.Popen(
         [*command, *paths],
         cwd=folder,
-        env=os.environ | {"TMPDIR": folder, "TEMP": folder, "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | temporary_folders | {"OPENBLAS_NUM_THREADS": "1"},
         stdin=lifeline,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -113,7 +115,7 @@ class _ProcessTree:
     def add_children(self) -> None:
         for process in list(self._processes):
             with suppress(psutil.Error):
-                self._processes.update(process.children())
+                self._processes.update(process.children(recursive=True))
 
     def resident_bytes(self) -> int:
         total = 0
@@ -127,6 +129,8 @@ class _ProcessTree:
         for process in self._processes:
             with suppress(psutil.Error):
                 process.kill()
+        if sys.platform == "win32":  # where their folders cannot be removed until they have gone
+            psutil.wait_procs(self._processes, DYING_SECONDS)
 
 
 def _wait_for_verdict(marker: psutil.Popen, processes: _ProcessTree, limits: Limits) -> Verdict:

@@ -21,6 +21,7 @@ from typing import Any
 
 import psutil
 
+from ..engine.standard_input import take_standard_input
 from ..netlist.errors import DesignError, MissingToolError, UnsupportedError
 from ..netlist.readers import GateList, read_hdl
 from .amaranth_answer import Wanted
@@ -191,8 +192,8 @@ def _describe_ports(gates: GateList) -> dict[str, str]:
     }
 
 
-def _end_with_standard_input() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with(lifeline: int) -> None:
+    os.read(lifeline, 1)
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             process.kill()
@@ -200,7 +201,7 @@ def _end_with_standard_input() -> None:
 
 
 def main() -> None:
-    Thread(target=_end_with_standard_input, daemon=True).start()
+    Thread(target=_end_with, args=[take_standard_input()], daemon=True).start()
     warnings.simplefilter("ignore")
     gc.set_threshold(100_000)  # a netlist is many small objects, and few of them are garbage
     lab_name, student, *paths = sys.argv[1:]

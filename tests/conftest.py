@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -20,16 +21,23 @@ def missing(reason):
     pytest.skip(reason)
 
 
+def missing_tool(reason):
+    """Debian and conda-forge have few of the system tools for Windows, so CI has none there."""
+    if sys.platform == "win32":
+        pytest.skip(reason)
+    missing(reason)
+
+
 @pytest.fixture(scope="session")
 def tool():
     """Finds a system program, or skips the test."""
 
     def find(name, at_least=None):
-        path = shutil.which(name) or missing(f"install {name} to run this test")
+        path = shutil.which(name) or missing_tool(f"install {name} to run this test")
         if at_least:
             said = subprocess.run([path, "-V"], capture_output=True, text=True).stdout
             if float(re.search(r"\d+\.\d+", said)[0]) < at_least:
-                missing(f"this test needs {name} {at_least} or later, which conda-forge has")
+                missing_tool(f"this test needs {name} {at_least} or later, which conda-forge has")
         return path
 
     return find
@@ -43,7 +51,7 @@ def ghdl(request, monkeypatch):
         if path and ghdl_version(path) == request.param:
             monkeypatch.setenv("PATH", str(Path(path).parent), prepend=os.pathsep)
             return path
-    return missing(f"this test needs GHDL {request.param}, which .ci/run installs")
+    return missing_tool(f"this test needs GHDL {request.param}, which .ci/run installs")
 
 
 @cache

@@ -39,9 +39,9 @@ def test_an_installed_copy_runs_the_main_job(source, scripts, tmp_path, tool):
     run("python", "-m", "pip", "install", "--no-compile", f"tribit[master,web] @ {requirement}")
     game = json.loads(run("tribit", "sim", "--json", "--vcd", "game.vcd"))
     assert game["result"] != "unfinished"
-    assert "[markername]" in (tmp_path / "game.gtkw").read_text()
+    assert "[markername]" in (tmp_path / "game.gtkw").read_text("utf-8")
     run("tribit", "export", "verilog", "-o", "out")
-    assert "module tribit (" in (tmp_path / "out" / "tribit.v").read_text()
+    assert "module tribit (" in (tmp_path / "out" / "tribit.v").read_text("utf-8")
 
     # Each of these needs files that only `package-data` brings.
     run("tribit", "lab", "start", "board", "--lang", "vhdl")

@@ -1,5 +1,6 @@
 """The ``tribit`` command, and how it ends: 0 success, 1 something failed, 2 bad usage or input."""
 
+import errno
 import os
 import sys
 from typing import Annotated
@@ -42,10 +43,10 @@ def run_command(arguments: list[str]) -> int:
         status = cli(arguments, prog_name="tribit", standalone_mode=False) or 0
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # as in `tribit sim | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except Exception as error:
+        if _is_broken_pipe(error):  # as in `tribit sim | head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
         status, message = _explain(error)
         hide_unused_blocks()
         print("tribit:", *(line.strip() for line in message.splitlines()), file=sys.stderr)
@@ -57,6 +58,13 @@ def _refuse_nul(arguments: list[str]) -> None:
     for argument in arguments:
         if "\0" in argument:
             raise typer.BadParameter(f"{argument!r:.60} holds a NUL character")
+
+
+def _is_broken_pipe(error: Exception) -> bool:
+    """Windows calls a write to one an invalid argument, with no file and no code of its own."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and error.winerror is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _explain(error: Exception) -> tuple[int, str]:

@@ -61,6 +61,8 @@ def export(
     adjusted = replace(Timing.named(timing), **changes)
     if output.exists() and not output.is_dir():
         raise NotADirectoryError(f"{output} is a file, and -o takes a folder")
+    if any(above.is_file() for above in output.parents):
+        raise NotADirectoryError(f"{output} is below a file, and -o takes a folder")
 
     slow_start = " (the first time, Yosys needs about 20 s to get ready)" if raw else ""
     with working(lambda: f"Writing {language}{slow_start}"):

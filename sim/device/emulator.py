@@ -49,8 +49,7 @@ class TcpPort:
         try:
             self._server = socket.create_server(("127.0.0.1", number))
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno else error
-            raise InputError(f"cannot listen on port {number}: {cause}") from error
+            raise InputError(f"cannot listen on port {number}: {error.strerror}") from error
         _, bound_number = self._server.getsockname()
         self.name = f"socket://127.0.0.1:{bound_number}"
         self._client: socket.socket | None = None

@@ -69,7 +69,7 @@ def test_what_does_not_fit_is_refused_by_name(command, arguments, cause):
 
 
 def test_a_copy_of_our_file_is_a_users_board(tmp_path):
-    text = Path(icestick.__file__).read_text().replace("Lattice iCEstick", "Mine")
+    text = Path(icestick.__file__).read_text("utf-8").replace("Lattice iCEstick", "Mine")
     file = tmp_path / "my board.py"
     file.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert tribit("boards", file).out.startswith("Mine, 12 MHz")
@@ -87,5 +87,5 @@ def test_a_copy_of_our_file_is_a_users_board(tmp_path):
 )
 def test_mistakes_in_a_users_board(tmp_path, old, new, cause):
     file = tmp_path / "mine.py"
-    file.write_text(Path(icestick.__file__).read_text().replace(old, new))
+    file.write_text(Path(icestick.__file__).read_text("utf-8").replace(old, new))
     assert_refused(tribit("boards", file), cause)

@@ -86,7 +86,7 @@ def test_a_win_is_true_for_282_of_the_512_inputs(pin, output):
 def test_win_logic_against_the_uci_endgame_data(outside_data):
     logic = bench("win_logic", backend="jit")
     results = []
-    for line in outside_data("tic-tac-toe.data").read_text().split():
+    for line in outside_data("tic-tac-toe.data").read_text("utf-8").split():
         *cells, label = line.split(",")
         for seat in "xo":
             logic.set(f"cells_{seat}", sum(1 << n for n, mark in enumerate(cells) if mark == seat))

@@ -113,7 +113,7 @@ def test_every_variant_can_be_passed(lab):
 @slow
 def test_a_variant_is_read_from_the_starter(tmp_path):
     tribit("lab", "start", "encoder", "--student", "0042", "-o", tmp_path)
-    starter = (tmp_path / "encoder.py").read_text()
+    starter = (tmp_path / "encoder.py").read_text("utf-8")
     numbers = re.search(r"the numbers ([\d, ]+)", starter)[1]
     answer = "# Student ID: 42\n" + right("encoder.py").replace("bit + 1", f"[{numbers}][bit]")
     assert check(tmp_path, "encoder.py", answer).status == 0

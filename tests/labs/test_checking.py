@@ -24,6 +24,7 @@ def test_a_missing_tool_is_no_fault_of_the_answer(tmp_path, monkeypatch, module)
     assert "GHDL" in answer["parts"][0]["summary"]
 
 
+@pytest.mark.windows
 @pytest.mark.parametrize("command", ["check", "grade"])
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
 def test_a_killed_run_leaves_no_process(command, ending, tmp_path):

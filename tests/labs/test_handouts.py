@@ -61,7 +61,7 @@ def test_work_is_never_overwritten(tmp_path):
     (tmp_path / "decoder.py").write_text("mine")
     outcome = tribit("lab", "start", "Decoder", "-o", tmp_path)
     assert "left as it is" in outcome.err
-    assert (tmp_path / "decoder.py").read_text() == "mine"
+    assert (tmp_path / "decoder.py").read_text("utf-8") == "mine"
     assert (tmp_path / "decoder.md").exists()
 
 
@@ -106,7 +106,8 @@ def test_vectors_hold_in_amaranths_simulator(lab, block, tmp_path):
     tribit("lab", "vectors", lab, "-o", tmp_path)
     for tool in "digital", "logisim":
         head, *rows = (
-            line.split() for line in (tmp_path / f"{block}_{tool}.txt").read_text().splitlines()
+            line.split()
+            for line in (tmp_path / f"{block}_{tool}.txt").read_text("utf-8").splitlines()
         )
         made = make_block(block)
         outputs = {

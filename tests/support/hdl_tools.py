@@ -69,4 +69,4 @@ def is_equivalent(design, folder, files, top, gold="verilog"):
     (folder / "proof.ys").write_text(EQUIVALENCE.format(top=top, gold=gold, files=" ".join(files)))
     done = yowasp.run("yosys", ["-q", "proof.ys"], folder)
     assert done.returncode == 0, done.stdout
-    return "Induction step proven: SUCCESS!" in (folder / "proof.log").read_text()
+    return "Induction step proven: SUCCESS!" in (folder / "proof.log").read_text("utf-8")

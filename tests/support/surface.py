@@ -146,12 +146,16 @@ def _parameters(command):
             found[spelling] = {
                 "same_as": spellings[0],
                 "takes": _values(hints[parameter.name]),
-                "default": str(parameter.default),
+                "default": _spelled(parameter.default),
                 "repeats": bool(parameter.multiple or parameter.nargs == -1),
             }
         if parameter.required:
             required.append(spellings[0])
     return found | {"required": required}
+
+
+def _spelled(default):
+    return default.as_posix() if isinstance(default, Path) else str(default)
 
 
 def _values(hint):

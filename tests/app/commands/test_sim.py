@@ -1,10 +1,10 @@
 import os
-import sys
 import time
 
 import pytest
 
 from support.commands import as_json, assert_refused, start, tribit
+from support.stand_ins import stand_in
 from tribit.engine import Position
 
 LAB = "--timing", "lab"
@@ -99,18 +99,19 @@ def test_output_survives_a_console_that_is_not_utf8():
     assert (helping.returncode, failing.returncode) == (0, 2)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in viewers are shell scripts")
 @pytest.mark.parametrize(("viewer", "files"), [("gtkwave", 2), ("surfer", 1), ("neither", 0)])
 def test_open_starts_the_viewer_that_is_installed(tmp_path, monkeypatch, viewer, files):
-    (stand_in := tmp_path / viewer).write_text('#!/bin/sh\nprintf "%s\\n" "$@" > "$0.log"\n')
-    stand_in.chmod(0o755)
+    log = tmp_path / "arguments.log"
+    script = f"import sys; open({str(log)!r}, 'wb').write('\\n'.join(sys.argv[1:]).encode())"
+    stand_in(tmp_path / viewer, script)
     monkeypatch.setenv("PATH", str(tmp_path))
     vcd = tmp_path / "a; b.vcd"
     outcome = tribit("sim", *LAB, "--vcd", vcd, "--open")
     assert outcome.status == 0
     assert ("install GTKWave or Surfer" in outcome.err) == (not files)
     if files:
-        log, deadline = stand_in.with_suffix(".log"), time.monotonic() + 30
-        while not (log.exists() and log.read_text()) and time.monotonic() < deadline:
+        deadline = time.monotonic() + 30
+        while not (log.exists() and log.read_bytes()) and time.monotonic() < deadline:
             time.sleep(0.01)
-        assert log.read_text().splitlines() == [str(vcd), str(vcd.with_suffix(".gtkw"))][:files]
+        opened = log.read_text("utf-8").splitlines()
+        assert opened == [str(vcd), str(vcd.with_suffix(".gtkw"))][:files]

@@ -4,24 +4,36 @@ import json
 import os
 import socket
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from support.commands import as_json, assert_refused, emulator, start, tribit
+from support.stand_ins import stand_in
 from tribit.boards.tools import doctor, ports
 from tribit.netlist import yowasp
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
+NOTE_THE_CALL = """
+import sys
 
-LOADER = """
-if [ "$1" = --list-boards ]; then echo "board name"; echo "basys3 x"; echo "de10lite x"; exit; fi
+def write(file, text):
+    with open(file, "w", encoding="ascii") as stream:
+        stream.write(text)
+
+with open({calls!r}, "a", encoding="utf-8") as calls:
+    print({name!r}, *sys.argv[1:], file=calls)
 """
-VIVADO = """
-echo bits > top.bit
-printf '| Slice LUTs      |  612 |  0 |\\n| Slice Registers |  402 |  0 |\\n' > top_utilization_place.rpt
-printf '  WNS(ns)  TNS(ns)\\n  -------  -------\\n  SLACK    0.000\\n' > top_timing.rpt
-"""  # noqa: E501
+LOADER = r"""
+if sys.argv[1] == "--list-boards":
+    print("board name\nbasys3 x\nde10lite x")
+    sys.exit()
+"""
+VIVADO = r"""
+write("top.bit", "bits")
+write("top_utilization_place.rpt", "| Slice LUTs      |  612 | 0 |\n| Slice Registers |  402 | 0 |")
+write("top_timing.rpt", "  WNS(ns)  TNS(ns)\n  -------  -------\n  SLACK    0.000\n")
+"""
 
 
 @pytest.fixture
@@ -33,11 +45,10 @@ def install(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def install(name, script=""):
-        note = f'echo "{name} $*" >> "{tmp_path}/calls.txt"'
-        (folder / name).write_text(f"#!/bin/sh\n{note}\n{script}")
-        (folder / name).chmod(0o755)
+        note = NOTE_THE_CALL.format(name=name, calls=str(tmp_path / "calls.txt"))
+        stand_in(folder / name, note + script)
 
-    install.calls = lambda: (tmp_path / "calls.txt").read_text().splitlines()
+    install.calls = lambda: (tmp_path / "calls.txt").read_text("utf-8").splitlines()
     return install
 
 
@@ -79,10 +90,11 @@ def test_flash_builds_once_loads_and_asks_the_board(install, plug):
     assert "unplugging the board loses it" in first.out
     assert first.out.endswith(f"tribit play --port {port}\n")
     assert "used again" in second.err
+    bitstream = Path("build/basys3/top.bit")
     assert [call for call in install.calls() if "--list" not in call][:3] == [
         "vivado -mode batch -log top.log -source top.tcl",
-        "openFPGALoader --board basys3 --write-sram build/basys3/top.bit",
-        "openFPGALoader --board basys3 --write-flash build/basys3/top.bit",
+        f"openFPGALoader --board basys3 --write-sram {bitstream}",
+        f"openFPGALoader --board basys3 --write-flash {bitstream}",
     ]
 
 
@@ -100,16 +112,17 @@ def test_flash_looks_for_its_programmer_before_building(install, tmp_path):
 
 def test_a_dry_run_runs_nothing(install, tmp_path):
     outcome = tribit("flash", "icestick", "--dry-run", "-o", "my build")
-    assert outcome.out == "openFPGALoader --board ice40_generic --write-flash 'my build/top.bin'\n"
+    quoted = r'"my build\top.bin"' if sys.platform == "win32" else "'my build/top.bin'"
+    assert outcome.out == f"openFPGALoader --board ice40_generic --write-flash {quoted}\n"
     assert os.listdir(tmp_path) == ["bin"]  # noqa: PTH208
 
 
 @pytest.mark.slow
 def test_failures_name_their_causes(install, plug, tmp_path):
-    no_board = 'echo "unable to open ftdi device: -3 (device not found)"; exit 1'
+    no_board = 'sys.exit("unable to open ftdi device: -3 (device not found)")'
     install("openFPGALoader", LOADER + no_board)
     assert_refused_last(tribit("flash", "basys3"), "Vivado is not on the PATH")
-    install("vivado", "echo 'ERROR: [Place 30-4] too large'; exit 1")
+    install("vivado", "print('ERROR: [Place 30-4] too large'); sys.exit(1)")
     assert_refused_last(tribit("build", "basys3"), "too large")
     install("vivado", VIVADO.replace("SLACK", "-2.500"))
     assert_refused_last(tribit("build", "basys3"), "up to 80.0 MHz, and the board's clock is 100")
@@ -124,7 +137,7 @@ def test_failures_name_their_causes(install, plug, tmp_path):
 def test_the_vendors_projects(install, tmp_path):
     assert as_json("build", "de10-lite", "--keys", "3x4")["bitstream"] is None
     project = tmp_path / "build/de10-lite"
-    settings = (project / "top.qsf").read_text()
+    settings = (project / "top.qsf").read_text("utf-8")
     assert "DEVICE 10M50DAF484C7G" in settings
     assert settings.count("weak_pull_up_resistor") == 1 + 7
     assert (project / "top.qpf").exists()
@@ -133,15 +146,15 @@ def test_the_vendors_projects(install, tmp_path):
     install("quartus_map")
     install("quartus_asm")
     install("openFPGALoader", LOADER)
-    install("quartus_fit", f"printf '{summary}' > top.fit.summary")
-    install("quartus_sta", "echo '; 94.88 MHz ; 94.88 MHz ; clk ;' > top.sta.rpt")
-    install("quartus_cpf", "echo svf > top.svf")
+    install("quartus_fit", f"write('top.fit.summary', '{summary}')")
+    install("quartus_sta", "write('top.sta.rpt', '; 94.88 MHz ; 94.88 MHz ; clk ;')")
+    install("quartus_cpf", "write('top.svf', 'svf')")
     built = as_json("build", "de10-lite")
     assert list(built.values())[1:] == [1025, 416, 94.88, 50]
     assert "Play on the board" in tribit("flash", "de10-lite").out
 
     tribit("build", "arty-a7")
-    assert "-part xc7a35ticsg324-1L" in (tmp_path / "build/arty-a7/top.tcl").read_text()
+    assert "-part xc7a35ticsg324-1L" in (tmp_path / "build/arty-a7/top.tcl").read_text("utf-8")
 
 
 def test_a_missing_extra_is_named(monkeypatch):
@@ -203,6 +216,6 @@ def test_a_damaged_record_of_the_last_build_means_a_new_one(install, tmp_path):
     install("vivado", VIVADO.replace("SLACK", "2.000"))
     tribit("build", "basys3")
     stamp = tmp_path / "build/basys3/tribit-build.json"
-    stamp.write_text(json.dumps(json.loads(stamp.read_text()) | {"version": 99}))
+    stamp.write_text(json.dumps(json.loads(stamp.read_text("utf-8")) | {"version": 99}))
     assert as_json("build", "basys3")["luts"] == 612
     assert len(install.calls()) == 2

@@ -157,7 +157,8 @@ def test_pro_moves_while_the_brains_player_is_not_ready(tmp_path, monkeypatch):
     monkeypatch.setattr("tribit.engine.gomocup.STARTING", 0)
     (file := tmp_path / "slow.py").write_text(
         f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.01)\n"
-        "choose = lambda position: 1"
+        "choose = lambda position: 1",
+        "utf-8",
     )
     talk = ["START 15", "INFO timeout_turn 20", "BEGIN", "INFO timeout_turn 60000", "TURN 14,14"]
     answers = Brain(str(file)).serve(iter(talk))

@@ -62,7 +62,9 @@ def test_moodle(tmp_path):
         ("Student C", ""),
         ("Student D", ""),
     ]
-    assert "all four inputs" in (tmp_path / "marks/feedback/Student B_12/feedback.txt").read_text()
+    assert "all four inputs" in (tmp_path / "marks/feedback/Student B_12/feedback.txt").read_text(
+        "utf-8"
+    )
 
     min((tmp_path / "marks/verdicts").iterdir()).write_text('{"version": 1, "find')
     again, same = grade(tmp_path, files, roster)
@@ -154,7 +156,7 @@ def test_the_gradescope_zip_marks_with_its_own_copy(tool, tmp_path):
         env=os.environ | {"AUTOGRADER": str(tmp_path), "PATH": path},
         check=True,
     )
-    (test,) = json.loads((tmp_path / "results/results.json").read_text())["tests"]
+    (test,) = json.loads((tmp_path / "results/results.json").read_text("utf-8"))["tests"]
     assert (test["score"], test["status"]) == (10, "passed")
     assert "proved in the zip" in test["output"]
 

@@ -16,7 +16,7 @@ def results(tmp_path, checked):
             file.parent.mkdir(parents=True)
             file.write_text(f"# {words}\nclass Decoder: pass\n")
         autograde(tmp_path, LABS["decoder"], 10, variants=True)
-        return json.loads((tmp_path / "results/results.json").read_text())
+        return json.loads((tmp_path / "results/results.json").read_text("utf-8"))
 
     return run
 

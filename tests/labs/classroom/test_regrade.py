@@ -41,7 +41,7 @@ def test_review_is_blank_explained_and_never_saved(words, reason, checked):
     (line,) = [line for line in tribit(*GRADE).out.splitlines() if line.startswith("Review")]
     assert "Blue Fir" in line and reason in line
     assert marks() == ["100", "0", ""]
-    assert "by a teacher" in Path("marks/feedback/Blue Fir/feedback.txt").read_text()
+    assert "by a teacher" in Path("marks/feedback/Blue Fir/feedback.txt").read_text("utf-8")
     found = as_json(*GRADE)
     assert (found["review"], found["resumed"], len(checked)) == (["Blue Fir"], 2, 4)
 
@@ -105,7 +105,7 @@ def test_changes_outlast_a_spreadsheet_and_late_work(has_record):
             ["202400000008", "Grey Elm", "37.5", "near"],
             ["9", "Blue Fir", "100", ""],
         ]
-    assert [file.read_text() for file in Path("marks").glob("grades.earlier*")] == [saved]
+    assert [file.read_text("utf-8") for file in Path("marks").glob("grades.earlier*")] == [saved]
 
 
 def test_without_a_record_a_mark_that_was_changed_in_the_report_too_stays():
@@ -132,11 +132,11 @@ def test_a_remark_in_the_feedback_stays():
     file = Path("marks/feedback/Grey Elm/feedback.txt")
     file.write_text("A remark")
     assert "Kept: your changes" in tribit(*GRADE).out
-    assert file.read_text() == "A remark"
+    assert file.read_text("utf-8") == "A remark"
     hand_in("Grey Elm", RIGHT)
     assert "feedback.earlier-1.txt" in tribit(*GRADE).out
-    assert file.with_name("feedback.earlier-1.txt").read_text() == "A remark"
-    assert "100 of 100" in file.read_text()
+    assert file.with_name("feedback.earlier-1.txt").read_text("utf-8") == "A remark"
+    assert "100 of 100" in file.read_text("utf-8")
 
 
 def test_the_next_lab_keeps_the_last_ones_marks_apart():

@@ -66,4 +66,4 @@ def test_a_full_disk_leaves_no_partial_starter(tmp_path, monkeypatch):
 
     (tmp_path / "triggers.py").touch()
     assert tribit("lab", "start", "triggers", "-o", tmp_path).status == 0
-    assert "class RsTrigger" in (tmp_path / "triggers.py").read_text()
+    assert "class RsTrigger" in (tmp_path / "triggers.py").read_text("utf-8")

@@ -96,5 +96,5 @@ def test_a_verilog_block_on_a_board(tmp_path):
     our_luts = as_json(*build)["luts"]
 
     file = tmp_path / "win_logic.v"
-    file.write_text(file.read_text().replace("|lines_x", "1'b0").replace("|lines_o", "1'b0"))
+    file.write_text(file.read_text("utf-8").replace("|lines_x", "1'b0").replace("|lines_o", "1'b0"))
     assert as_json(*build, "--use", f"win_logic={file}")["luts"] < our_luts

@@ -54,7 +54,7 @@ def test_benches_pass_in_icarus_and_ghdl(game, block, tool, tmp_path):
 def test_a_bench_fails_on_a_wrong_design(language, old, new, simulate, tool, tmp_path):
     files = export(tmp_path, language, "--block", "active_row", "--timing", "lab", "--testbench")
     permit = tmp_path / files[0]
-    text = permit.read_text().replace("~turn_o", "!turn_o")
+    text = permit.read_text("utf-8").replace("~turn_o", "!turn_o")
     permit.write_text(text.replace(old, new))
     status, said = simulate(tool, tmp_path, files, "active_row")
     assert (status, "FAIL in cycle" in said) == (1, True)
@@ -72,7 +72,7 @@ def test_that_proof_can_fail(tmp_path):
     design = read(make_block("serial_tx"))
     files = write(design, "serial_tx", "verilog", tmp_path)
     file = tmp_path / files[0]
-    file.write_text(file.read_text().replace("4'd9", "4'd8"))
+    file.write_text(file.read_text("utf-8").replace("4'd9", "4'd8"))
     assert not is_equivalent(design, tmp_path, files, "serial_tx")
 
 
@@ -130,7 +130,7 @@ def test_yosys_proves_random_designs(seed, tmp_path):
 def test_the_files_are_the_blocks_with_their_own_names_and_words(tmp_path):
     files = export(tmp_path, "verilog", "--chip-player")
     assert sorted(files) == sorted(f"{kind.name}.v" for kind in KINDS)
-    texts = {name: (tmp_path / name).read_text() for name in files}
+    texts = {name: (tmp_path / name).read_text("utf-8") for name in files}
     assert texts["turn.v"].startswith("// Whose turn it is")
     assert "case (fsm_state)\n" in texts["serial_rx.v"]
     assert 'symbol = "K";' in texts["reporter.v"]
@@ -175,7 +175,7 @@ def test_a_users_design_with_awkward_names(tool, tmp_path):
         status, said = simulate(tool, tmp_path, files, "process_block")
         assert status == 0, said
     lint(tool, tmp_path, ["process_block.v"], "process_block")
-    ports = re.findall(r"(\w+) +: (?:in|out) ", (tmp_path / files[0]).read_text())
+    ports = re.findall(r"(\w+) +: (?:in|out) ", (tmp_path / files[0]).read_text("utf-8"))
     assert ports == ["clk", "rst", "select_sig", "Select_sig_2", "reg_sig", "a_b"]
     assert_refused(tribit("export", "vhdl", "--from", f"{source}:Other"), "defines Process")
 
@@ -230,9 +230,9 @@ def test_the_vendors_projects_use_these_files(board, tool, tmp_path, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr("tribit.boards.tools.vendor_flow.is_installed", lambda tool: False)
         tribit("build", board, "--keys", "4x4", "--matrix", "anode", "-o", tmp_path)
-    project = next(tmp_path.glob("top.[tq][cs][lf]")).read_text()  # top.tcl or top.qsf
+    project = next(tmp_path.glob("top.[tq][cs][lf]")).read_text("utf-8")  # top.tcl or top.qsf
     files = [file.name for file in tmp_path.glob("*.v") if file.name != "top.v"]
     assert "win_logic.v" in files
     assert all(name in project for name in files)
-    assert "panel panel" in (tmp_path / "top.v").read_text()
+    assert "panel panel" in (tmp_path / "top.v").read_text("utf-8")
     lint(lambda _: verilator, tmp_path, files, "panel")
