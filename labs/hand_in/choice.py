@@ -36,6 +36,8 @@ def answer_files(lab: Lab, candidates: Iterable[Path]) -> list[Path]:
         return _checked(best_named(written, lab.name)[:1])  # nothing but starters
     if len(handed_in) == 1 and work and not names.is_testbench(work[0].file.name):
         return _checked(work)
+    if len(handed_in) == 1 and sources and _was_saved_without_code(sources[0]):
+        return _checked(sources)
 
     needs = Needs(sources)
     mains = _main_files(lab, work, needs)
@@ -120,6 +122,12 @@ def _is_ours(lab: Lab, file: Path) -> bool:
 def _could_be_main(source: Source) -> bool:
     is_for_including = source.file.suffix.lower() in INCLUDED_SUFFIXES
     return bool(source.outline.code.strip()) and not is_for_including
+
+
+def _was_saved_without_code(source: Source) -> bool:
+    """It has only comments and blank lines. A file of no bytes may be an upload that failed."""
+    has_bytes = source.file.stat().st_size > 0
+    return has_bytes and bool(names.language_of(source.file)) and not source.outline.code.strip()
 
 
 def _named_for(lab: Lab, work: list[Source]) -> list[Source]:
@@ -219,7 +227,7 @@ def _described(file: Path, starters: Collection[Path]) -> str:
         return f"{file.name} (rename it {names.without_added_txt(file.name)})"
     if names.language_of(file) and names.is_testbench(file.name):
         return f"{file.name} (a testbench)"
-    if names.language_of(file) and not file.stat().st_size:
+    if names.language_of(file) and not file.read_bytes().strip():
         return f"{file.name} (empty)"
     return file.name
 
