@@ -4,6 +4,7 @@ import io
 import os
 import sys
 
+from .terminal.broken_pipe import discard_output, is_broken_pipe
 from .terminal.interrupts import run_interruptibly
 
 
@@ -14,6 +15,16 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> int:
+    try:
+        return _serve(arguments)
+    except OSError as error:
+        if not is_broken_pipe(error):
+            raise
+        discard_output()  # the manager has gone
+        return 1
+
+
+def _serve(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print("pbrain-tribit [PLAYER] speaks the Gomocup protocol on standard input and output.")
         return 0
@@ -25,9 +36,6 @@ def _run(arguments: list[str]) -> int:
         brain = Brain(_player(arguments))
         for answer in brain.serve(os.fdopen(take_standard_input(), encoding="latin-1")):
             print(answer, flush=True)
-    except BrokenPipeError:  # the manager has gone
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except (PlayerError, OSError) as error:  # a user's player has crashed, or cannot be opened
         print("ERROR", *str(error).split(), flush=True)
         return 1 if isinstance(error, PlayerError) else 2

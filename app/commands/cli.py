@@ -1,12 +1,11 @@
 """The ``tribit`` command, and how it ends: 0 success, 1 something failed, 2 bad usage or input."""
 
-import errno
-import os
 import sys
 from typing import Annotated
 
 import typer
 
+from ..terminal.broken_pipe import discard_output, is_broken_pipe
 from ..terminal.interrupts import hide_unused_blocks
 from .table import COMMANDS, GROUPS
 
@@ -44,8 +43,8 @@ def run_command(arguments: list[str]) -> int:
         sys.stdout.flush()
         return status
     except Exception as error:
-        if _is_broken_pipe(error):  # as in `tribit sim | head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if is_broken_pipe(error):
+            discard_output()
             return 1
         status, message = _explain(error)
         hide_unused_blocks()
@@ -58,13 +57,6 @@ def _refuse_nul(arguments: list[str]) -> None:
     for argument in arguments:
         if "\0" in argument:
             raise typer.BadParameter(f"{argument!r:.60} holds a NUL character")
-
-
-def _is_broken_pipe(error: Exception) -> bool:
-    """Windows calls a write to one an invalid argument, with no file and no code of its own."""
-    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
-        return error.filename is None and error.winerror is None
-    return isinstance(error, BrokenPipeError)
 
 
 def _explain(error: Exception) -> tuple[int, str]:

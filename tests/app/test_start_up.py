@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+pytestmark = [pytest.mark.slow, pytest.mark.windows]
 PROGRAM = """
 import signal, sys, time
 
@@ -35,7 +36,6 @@ main()
 """
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("how", ["plainly", "disguised", "in_a_finaliser"])
 @pytest.mark.parametrize(
     ("entry", "module"), [("main", "typer"), ("main", "serial"), ("pbrain", "serial")]
@@ -46,7 +46,6 @@ def test_ctrl_c_while_imports_run(entry, module, how):
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("player", "status"), [("~absent.py", 2), ("crashes.py", 1)])
 def test_pbrain_tells_the_manager_of_a_broken_player(player, status, tmp_path):
     (tmp_path / "crashes.py").write_text("def choose(position): return 1 / 0")

@@ -30,6 +30,7 @@ ECHO = "import json, sys; print(json.dumps(sys.argv[1:]))"
 
 
 @pytest.mark.slow
+@pytest.mark.windows
 def test_words_arrive_through_this_systems_shell():
     system = "cmd" if os.name == "nt" else "posix"
     line = command_line(sys.executable, "-c", ECHO, *WORDS, shell=system)

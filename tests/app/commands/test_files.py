@@ -10,6 +10,7 @@ import pytest
 from support.commands import assert_refused, start, tribit
 from support.surface import USERS_FILES
 
+pytestmark = pytest.mark.windows
 SIM = "sim --timing lab --o human --moves 1"
 PLAY = "play --game 3x3+wild --o human"
 """The engine referees this game, so no device is built."""

@@ -16,6 +16,7 @@ from tribit.engine import Geometry, InputError, PlayerError, Position, make_play
 from tribit.engine.match_runner import MatchRunner
 from tribit.engine.tournament import Pairing, Played, standings
 
+pytestmark = pytest.mark.windows
 ENGINE = r"""
 import sys, time
 for line in sys.stdin:

@@ -7,6 +7,7 @@ import pytest
 from support.commands import assert_refused, start, tribit
 from tribit.engine import Choice, PlayerError, Position, make_player
 
+pytestmark = pytest.mark.windows
 slow = pytest.mark.slow
 CATCHES_ALL = (
     "while True:\n        try:\n            time.sleep(9)\n        except BaseException: 0"

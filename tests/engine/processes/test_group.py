@@ -6,6 +6,8 @@ import pytest
 from support.processes import assert_all_end, process_in, starts_sleeper
 from tribit.engine.processes.group import run
 
+pytestmark = pytest.mark.windows
+
 
 def test_a_program_that_leaves_a_child_behind_is_not_waited_for(tmp_path):
     code = starts_sleeper(tmp_path / "pid") + "; print('out', flush=True); sys.exit('err')"
