@@ -78,7 +78,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
         ({"version": 2}, "version 2"),
         ({"moves": [1, 1]}, "already marked"),
         ({"players": ["human", "a.py"]}, "starts no program"),
-        ({"score": 1}, "not a whole"),
+        ({"score": 1}, "its score must be a list"),
     ],
 )
 def test_bad_files(change, words, tmp_path):
