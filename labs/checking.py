@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -44,8 +45,13 @@ def get_ready(lab: Lab, files: Iterable[Path]) -> None:
     languages = {language_of(file) for file in files}
     needs_yosys = lab.name == "board" or languages & {"verilog", "vhdl"}
     if needs_yosys and yowasp.is_installed("yosys"):
-        with TemporaryDirectory(prefix="tribit-") as folder:
-            yowasp.run("yosys", ["-V"], Path(folder))
+        _start_yosys_once()
+
+
+@cache
+def _start_yosys_once() -> None:
+    with TemporaryDirectory(prefix="tribit-") as folder:
+        yowasp.run("yosys", ["-V"], Path(folder))
 
 
 def check(lab: Lab, student: str, files: list[Path], limits: Limits) -> Verdict:
@@ -67,13 +73,18 @@ def check(lab: Lab, student: str, files: list[Path], limits: Limits) -> Verdict:
         finally:
             processes.kill()
             marker.communicate()
+    return with_short_names(verdict, files)
+
+
+def with_short_names(verdict: Verdict, files: list[Path]) -> Verdict:
+    """The verdict, which from now on names these files without their folders."""
     for finding in verdict.findings:
-        finding.summary = _with_short_names(finding.summary, files)
-        finding.details = [_with_short_names(line, files) for line in finding.details]
+        finding.summary = _without_folders(finding.summary, files)
+        finding.details = [_without_folders(line, files) for line in finding.details]
     return verdict
 
 
-def _with_short_names(text: str, files: list[Path]) -> str:
+def _without_folders(text: str, files: list[Path]) -> str:
     for folder in sorted({str(file.resolve().parent) for file in files}, key=len, reverse=True):
         text = text.replace(folder + os.sep, "")
     return text

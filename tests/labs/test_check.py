@@ -6,9 +6,11 @@ import pytest
 
 from support.answers import FILES, LANGUAGES, ROOT, check, lab_of, misses, right
 from support.commands import assert_refused, tribit
+from tribit.labs import checking
 from tribit.labs.course import LABS
 from tribit.labs.judges import area
 from tribit.labs.marker import mark
+from tribit.labs.verdict import Verdict
 
 slow = pytest.mark.slow
 SAMPLE = {"encoder.v", "triggers.py"}
@@ -31,7 +33,13 @@ def every_near_miss():
         for number, (text, words) in enumerate(misses(name)):
             is_quick = name in SAMPLE and number == 0
             marks = [] if is_quick else [slow]
-            yield pytest.param(name, text, words, id=f"{name}-{number}", marks=marks)
+            yield pytest.param(name, number, text, words, id=f"{name}-{number}", marks=marks)
+
+
+def check_in_this_process(lab, student, files, limits):
+    """As ``checking.check``, without the second that it takes to start the marker's process."""
+    verdict = mark(lab, student, [file.resolve() for file in files])
+    return checking.with_short_names(Verdict.from_json(verdict.to_json()), files)
 
 
 @pytest.fixture(autouse=True)
@@ -77,8 +85,10 @@ def test_right_answers(name, tmp_path):
         assert "the reference has" in outcome.out
 
 
-@pytest.mark.parametrize(("name", "text", "words"), list(every_near_miss()))
-def test_near_misses(name, text, words, tmp_path):
+@pytest.mark.parametrize(("name", "number", "text", "words"), list(every_near_miss()))
+def test_near_misses(name, number, text, words, tmp_path, monkeypatch):
+    if number > 0:
+        monkeypatch.setattr(checking, "check", check_in_this_process)
     outcome = check(tmp_path, name, text)
     assert outcome.status == 1, outcome.out + outcome.err
     assert words in " ".join(outcome.out.split())
