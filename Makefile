@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 EXTRAS := ice40,ecp5,gowin,cocotb,master,web,dev,oracles
 
+# The tests start Python many hundred times, and without bytecode it compiles Tribit each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: all run test test-slow test-windows lint bench clean
 
 all: .venv/all.done
@@ -9,6 +12,9 @@ all: .venv/all.done
 run: .venv/base.done
 	@mkdir -p build
 	$(BIN)/tribit sim --timing lab --vcd build/game.vcd --clock
+
+# NumPy's own threads would spin in every process that a test starts.
+test test-slow test-windows: export OPENBLAS_NUM_THREADS := 1
 
 test: .venv/all.done
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
