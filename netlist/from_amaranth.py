@@ -6,7 +6,6 @@ This is the one file that touches Amaranth's private classes.
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
-from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
 from amaranth.hdl import ClockDomain, Shape, Signal, Value, ValueCastable
@@ -24,14 +23,6 @@ _xfrm: Any = import_module("amaranth.hdl._xfrm")
 
 _MAX_STATE_BITS = 12
 """Of an FSM's state signal, only the values that fit in this many bits are looked up by name."""
-
-
-def simulator_internals() -> Any:
-    """The parts of Amaranth's simulator that ``sim.testbench`` builds on."""
-    members: dict[str, Any] = {}
-    for name in ("_async", "_pyeval", "_pyrtl", "pysim"):
-        members |= vars(import_module(f"amaranth.sim.{name}"))
-    return SimpleNamespace(**members)
 
 
 Substitute = Callable[[Any], Any | None]
@@ -97,6 +88,15 @@ def read_prepared(fragment: Any) -> Design:
     top = reader.block(fragment, ())
     reader.name_wires(top)
     return Design(top, list(reader.domains.values()), reader.signals, reader.memories, fragment)
+
+
+def read_expression(value: Any) -> tuple[form.Expr, dict[form.Wire, Signal]]:
+    """A value that stands outside any design, and the signal of each wire in it."""
+    reader = _Reader()
+    expression = reader._expr(value)
+    if reader._block.opaque:
+        raise UnsupportedError(f"{reader._block.opaque[0]} is not supported in an expression")
+    return expression, reader.signals
 
 
 def elaborate(elaboratable: Any, substitute: Substitute | None = None, platform: Any = None) -> Any:

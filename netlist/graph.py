@@ -120,14 +120,15 @@ class Graph:
     def __init__(self) -> None:
         self.owner: tuple[str, ...] = ()
         """Given to the nodes made from now on."""
-        self._count = 0
+        self.size = 0
+        """How many nodes have been made."""
         self._shared: dict[tuple[Any, ...], Node] = {}
         self._offsets: dict[Node, list[int]] = {}
 
     def fresh(self, op: str, width: int, args: tuple[Node, ...] = (), detail: Any = None) -> Node:
         """A node that is never merged with another: a source or a wire."""
-        self._count += 1
-        return Node(op, width, args, detail, self._count, self.owner)
+        self.size += 1
+        return Node(op, width, args, detail, self.size, self.owner)
 
     def const(self, value: int, width: int) -> Node:
         return self._node("const", width, (), value & mask(width))

@@ -13,7 +13,7 @@ class Lowering:
     """Call it with an expression to get its node. ``wire_node`` gives the node of each wire."""
 
     def __init__(self, graph: Graph, wire_node: Callable[[form.Wire], Node]) -> None:
-        self._graph = graph
+        self.graph = graph
         self._wire_node = wire_node
         self._done: dict[tuple[form.Expr, int], Node] = {}
 
@@ -24,9 +24,9 @@ class Lowering:
         """
         width = expr.width if width is None else width
         if width > expr.width:
-            return self._graph.resize(self(expr), width, expr.signed)
+            return self.graph.resize(self(expr), width, expr.signed)
         if (expr, width) not in self._done:
-            self._done[expr, width] = self._graph.resize(self._at_least(expr, width), width)
+            self._done[expr, width] = self.graph.resize(self._at_least(expr, width), width)
         return self._done[expr, width]
 
     def first_match(self, test: form.Expr, cases: Sequence[form.Patterns]) -> Iterator[Node]:
@@ -39,14 +39,14 @@ class Lowering:
 
     def first_true(self, conditions: Iterator[Node]) -> Iterator[Node]:
         """For each one-bit condition, whether it holds and none before it does."""
-        graph = self._graph
+        graph = self.graph
         none_yet = graph.const(1, 1)
         for condition in conditions:
             yield graph.binary("and", none_yet, condition)
             none_yet = graph.binary("and", none_yet, graph.invert(condition))
 
     def _matches(self, value: Node, patterns: form.Patterns) -> Node:
-        graph = self._graph
+        graph = self.graph
         if patterns is None:
             return graph.const(1, 1)
         result = graph.const(0, 1)
@@ -59,7 +59,7 @@ class Lowering:
 
     def _at_least(self, expr: form.Expr, width: int) -> Node:
         """A node whose low ``width`` bits are the expression's."""
-        graph = self._graph
+        graph = self.graph
         match expr:
             case form.Const():
                 return graph.const(expr.value, width)
@@ -84,16 +84,25 @@ class Lowering:
         raise AssertionError(expr)
 
     def _indexed_slice(self, expr: form.IndexedSlice, width: int) -> Node:
-        graph = self._graph
+        graph = self.graph
         start_width = expr.index.width + (expr.stride - 1).bit_length()
         start = self(expr.index, start_width)
         if expr.stride > 1:
             start = graph.binary("mul", start, graph.const(expr.stride, start_width))
-        whole = self(expr.value, max(width, expr.value.width))
-        return self._shift_right(whole, start, expr.value.signed)
+        fill = self._past_the_end(expr.value)
+        padding = graph.spread(fill, max(0, width - expr.value.width))
+        return self._shift_right(graph.cat([self(expr.value), padding]), start, fill)
+
+    def _past_the_end(self, expr: form.Expr) -> Node:
+        """The bit that an indexed slice finds everywhere above a value's own."""
+        return self._extension(expr)
+
+    def _extension(self, expr: form.Expr) -> Node:
+        """The bit with which a value is made wider."""
+        return self.graph.sign(self(expr)) if expr.signed else self.graph.const(0, 1)
 
     def _unary(self, operator: str, a: form.Expr, width: int) -> Node:
-        graph = self._graph
+        graph = self.graph
         match operator:
             case "~":
                 return graph.invert(self(a, width))
@@ -110,13 +119,13 @@ class Lowering:
         raise AssertionError(operator)
 
     def _binary(self, operator: str, a: form.Expr, b: form.Expr, width: int) -> Node:
-        graph = self._graph
+        graph = self.graph
         if operator in _SAME_WIDTH:
             return graph.binary(_SAME_WIDTH[operator], self(a, width), self(b, width))
         if operator == "<<":
             return graph.binary("shl", self(a, width), self(b))
         if operator == ">>":
-            return self._shift_right(self(a), self(b), a.signed)
+            return self._shift_right(self(a), self(b), self._extension(a))
 
         # The rest depend on all bits of both operands, so give them a shape that holds either.
         signed = a.signed or b.signed
@@ -127,7 +136,7 @@ class Lowering:
         return self._compare(operator, self(a, common), self(b, common), signed)
 
     def _compare(self, operator: str, a: Node, b: Node, signed: bool) -> Node:
-        graph = self._graph
+        graph = self.graph
         if operator == "==":
             return graph.equal(a, b)
         if operator == "!=":
@@ -148,18 +157,18 @@ class Lowering:
         raise AssertionError(operator)
 
     def _negate(self, a: Node) -> Node:
-        return self._graph.binary("sub", self._graph.const(0, a.width), a)
+        return self.graph.binary("sub", self.graph.const(0, a.width), a)
 
-    def _shift_right(self, a: Node, amount: Node, signed: bool) -> Node:
-        """A negative number is inverted before and after the shift, so that ones come in."""
-        graph = self._graph
-        fill = graph.spread(graph.sign(a), a.width) if signed else graph.const(0, a.width)
+    def _shift_right(self, a: Node, amount: Node, fill_bit: Node) -> Node:
+        """To have ones come in, the number is inverted before and after the shift."""
+        graph = self.graph
+        fill = graph.spread(fill_bit, a.width)
         shifted = graph.binary("shr", graph.binary("xor", a, fill), amount)
         return graph.binary("xor", shifted, fill)
 
     def _divide(self, operator: str, a: Node, b: Node, signed: bool) -> Node:
         """As in Python: the quotient rounds down, and the remainder takes the divisor's sign."""
-        graph = self._graph
+        graph = self.graph
         if not signed:
             return graph.binary("div" if operator == "//" else "rem", a, b)
         a_negative = graph.sign(a)
@@ -177,6 +186,22 @@ class Lowering:
         wraps = graph.binary("and", opposite, inexact)
         size = graph.mux(wraps, graph.binary("sub", b_size, remainder), remainder)
         return graph.mux(b_negative, self._negate(size), size)
+
+
+class SimulatorLowering(Lowering):
+    """As Amaranth's simulator works expressions out, where that differs from its Verilog.
+
+    It computes with Python's unbounded integers, and does not cut the result of ``~`` or of a
+    change of sign to its width before it takes an indexed slice.
+    """
+
+    def _past_the_end(self, expr: form.Expr) -> Node:
+        match expr:
+            case form.Operator(operator="~"):
+                return self.graph.const(1, 1)
+            case form.Operator(operator="u" | "s"):
+                return self._past_the_end(expr.operands[0])
+        return self._extension(expr)
 
 
 def _are_exclusive(cases: Sequence[form.Patterns]) -> bool:

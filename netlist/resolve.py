@@ -10,8 +10,9 @@ and its bit 1 is ``not a``, and the loop has gone.
 from collections.abc import Generator
 
 from .errors import DesignError
-from .flatten import Firing, Force, Netlist, Write
+from .flatten import Force, Netlist
 from .graph import Graph, Node
+from .process import Firing, Write
 
 _BIT_BY_BIT = {"wire", "not", "and", "or", "xor", "mux", "cat", "slice"}
 """The operations that can be taken apart into bits."""

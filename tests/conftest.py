@@ -4,15 +4,16 @@ import re
 import shutil
 import subprocess
 import sys
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from tribit.sim.core.jit import program
-
 pytest.register_assert_rewrite("support")
+
+# Compiled designs are shared by the tests and kept for their next run, apart from the user's own.
+os.environ["TRIBIT_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "compiled")
 
 
 def missing(reason):
@@ -84,14 +85,6 @@ def outside_data():
         return Path(folder, name)
 
     return find
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _share_compiled_designs():
-    """Many tests elaborate the same design anew. Equal LLVM text is compiled once for them all."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(program, "compile_module", lru_cache(maxsize=64)(program.compile_module))
-        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

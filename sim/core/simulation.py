@@ -212,9 +212,10 @@ def _make_backend(name: str, design: Design, debug: bool) -> Backend:
     # Each is slow to import, and a run needs only one.
     match name.lower():
         case "jit":
-            from .jit.backend import JitBackend
+            from .jit.build import build_of
+            from .jit.machine import Machine
 
-            return JitBackend(design, debug)
+            return Machine(build_of(design, debug))
         case "amaranth":
             from .reference import AmaranthBackend
 

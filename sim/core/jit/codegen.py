@@ -23,7 +23,7 @@ from ....netlist.design import Memory
 from ....netlist.flatten import Netlist
 from ....netlist.graph import Node
 from .counters import find_counters
-from .emitter import Emitter, Value, literal
+from .emitter import Emitter, Value, WritePort, literal
 from .layout import WORD_BITS, WORD_MASK, Layout, StateLayout, words_for
 from .partition import Piece, Sink, partition
 from .runtime import NEVER
@@ -40,12 +40,6 @@ class _Update(NamedTuple):
     changed: Value
     readers: int
     """A bit for each piece that reads it."""
-
-
-class _WritePort(NamedTuple):
-    address: Value
-    data: Value
-    bits: Value
 
 
 class Codegen:
@@ -230,11 +224,8 @@ class Codegen:
             args.append(self._recall(out, (sink, index), max(node.width, 1)))
         changes = []
         for port in _write_ports(args):
-            row, exists = out.row(sink.subject, port.address)
-            old = out.load(row, port.data.width)
-            bits = out.select(exists, port.bits, literal(0, port.bits.width))
-            flips = out.binary("and", out.binary("xor", old, port.data), bits)
-            changes.append(out.replace(row, out.binary("xor", old, flips)))
+            _, changed = out.write_row("%state", sink.subject, port)
+            changes.append(changed)
         return out.any_of(changes)
 
     def _mark_dirty(self, out: Emitter, updates: list[_Update]) -> None:
@@ -266,7 +257,7 @@ class Codegen:
         return out.load(self._slot(out, key, width), width)
 
 
-def _write_ports(args: list[Value]) -> list[_WritePort]:
+def _write_ports(args: list[Value]) -> list[WritePort]:
     """Group the values of a memory's sink, which come one port after another."""
-    size = len(_WritePort._fields)
-    return [_WritePort(*args[start : start + size]) for start in range(0, len(args), size)]
+    size = len(WritePort._fields)
+    return [WritePort(*args[start : start + size]) for start in range(0, len(args), size)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....netlist.design import Memory
 from ....netlist.errors import UnsupportedError
 from ....netlist.graph import Node
-from .layout import WORD_BITS, StateLayout, words_for
+from .layout import WORD_BITS, Layout, words_for
 
 # LLVM unrolls wide arithmetic, and past these widths takes minutes over it.
 MAX_WIDTH = 8192
@@ -29,6 +29,12 @@ class Value(NamedTuple):
         return f"i{self.width} {self.name}"
 
 
+class WritePort(NamedTuple):
+    address: Value
+    data: Value
+    bits: Value
+
+
 def literal(value: int, width: int = WORD_BITS) -> Value:
     """A constant operand. LLVM has no integers of no bits, so it has at least one."""
     return Value(max(width, 1), str(value))
@@ -40,7 +46,7 @@ class Emitter:
     An operation on two values is as wide as the first, so the second may be any literal.
     """
 
-    def __init__(self, header: str, state: StateLayout) -> None:
+    def __init__(self, header: str, state: Layout) -> None:
         self._lines = [f"define internal void {header} nounwind {{"]
         self._state = state
 
@@ -114,15 +120,23 @@ class Emitter:
         self.store(pointer, padded)
         return changed
 
-    def row(self, memory: Memory, address: Value) -> tuple[str, Value]:
-        """Where a row is, and whether it exists. If not, the place is the spare row of zeros."""
+    def row(self, memory: Memory, address: Value) -> tuple[Value, Value]:
+        """A row's first word, and whether it exists. If not, that is the spare row of zeros."""
         address = self.resize(address, WORD_BITS)
         depth = literal(len(memory.init))
         exists = self.compare("ult", address, depth)
         row = self.select(exists, address, depth)
         offset = self.binary("mul", row, literal(words_for(memory.width)))
-        first_row = self.pointer("%state", self._state.offsets[memory])
-        return self.pointer(first_row, offset), exists
+        return self.binary("add", offset, literal(self._state.offsets[memory])), exists
+
+    def write_row(self, base: str, memory: Memory, port: WritePort) -> tuple[Value, Value]:
+        """Carry out a write. Gives the row's first word, and whether the row changed."""
+        word, exists = self.row(memory, port.address)
+        row = self.pointer(base, word)
+        old = self.load(row, port.data.width)
+        bits = self.select(exists, port.bits, literal(0, port.bits.width))
+        flips = self.binary("and", self.binary("xor", old, port.data), bits)
+        return word, self.replace(row, self.binary("xor", old, flips))
 
     def operation(self, node: Node, value_of: Callable[[Node], Value]) -> Value:
         """Compute one node of the graph. ``value_of`` gives its operands."""
@@ -132,8 +146,8 @@ class Emitter:
             case "input" | "register":
                 return self.load_state(node)
             case "read":
-                row, _ = self.row(node.detail, args[0])
-                return self.load(row, node.width)
+                word, _ = self.row(node.detail, args[0])
+                return self.load(self.pointer("%state", word), node.width)
             case "not":
                 return self.binary("xor", args[0], literal(-1))
             case "eq":

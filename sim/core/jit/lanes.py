@@ -13,9 +13,9 @@ import numpy as np
 
 from ....netlist.formal.gates import Gates, is_gate, three_valued
 from ....netlist.graph import Node, cone
+from .compiler import MachineCode
 from .lane_codegen import AREAS, VECTOR_WORDS, LaneCircuit, lanes_module
 from .layout import WORD_BITS, WORD_BYTES, WORD_MASK
-from .program import compile_module
 
 VECTOR_LANES = VECTOR_WORDS * WORD_BITS
 VECTOR_BYTES = VECTOR_WORDS * WORD_BYTES
@@ -63,7 +63,8 @@ class Lanes:
         self.sites = self._circuit.sites
 
         module = lanes_module(self._circuit, self._stride)
-        self._engine, address = compile_module(module, "step", for_this_processor=True)
+        self._code = MachineCode(module)
+        address = self._code.address_of("step")
         self._step = _STEP(address)
         self._make_areas()
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from ....netlist.design import Memory
 from ....netlist.flatten import Netlist
-from ....netlist.graph import Node, compute, cone, mask
+from ....netlist.graph import Node, mask
 
 WORD_BITS = 64
 WORD_BYTES = 8
@@ -70,21 +70,6 @@ class StateLayout(Layout):
 
     def row_offset(self, memory: Memory, row: int) -> int:
         return self.offsets[memory] + row * words_for(memory.width)
-
-    def value_of(self, goal: Node, state: "array[int]", known: dict[Node, int]) -> int:
-        """Work out a node in Python. ``known`` keeps what is found, until the state changes."""
-        for node in cone([goal], stop=known.__contains__):
-            if node.op in ("input", "register"):
-                known[node] = read_value(state, self.offsets[node], node.width)
-            elif node.op == "read":
-                memory = node.detail
-                address = known[node.args[0]]
-                row = min(address, len(memory.init))
-                known[node] = read_value(state, self.row_offset(memory, row), node.width)
-            else:
-                values = [known[arg] for arg in node.args]
-                known[node] = compute(node.op, node.width, node.args, node.detail, values)
-        return known[goal]
 
 
 def _sources(netlist: Netlist) -> list[Node]:

@@ -1,158 +1,226 @@
-"""Compiled code under close control: any source can be written and any node read, between edges."""
+"""Drives compiled code: feeds it stimuli, collects its changes, and reads any wire.
+
+Compiled code logs the changes of *watches*, which are numbered in the order that they were added.
+Wires that are joined have one node, and so share one watch.
+"""
 
 import ctypes
 from array import array
+from collections.abc import Iterable, Iterator, Sequence
 
-from ....netlist.design import Memory
-from ....netlist.flatten import Netlist
-from ....netlist.graph import Node, mask
+from ....netlist.errors import DesignError
+from ....netlist.graph import Node
+from ..backend import Change, SavedState
+from .build import Build
 from .layout import (
     WORD_BITS,
     WORD_BYTES,
-    StateLayout,
+    WORD_MASK,
     read_value,
+    to_words,
     words_for,
     write_value,
     zeroed_words,
 )
+from .probe import Probe
 from .program import Program
-from .runtime import ENTRY_BYTES, ENTRY_SIZE, ENTRY_WATCH, NEVER, NO_WATCH, Control, address_of
+from .runtime import (
+    ENTRY_BYTES,
+    ENTRY_CYCLE,
+    ENTRY_SIZE,
+    ENTRY_VALUE,
+    ENTRY_WATCH,
+    ENTRY_WORD,
+    NEVER,
+    NO_WATCH,
+    Control,
+    address_of,
+)
 
-_EMPTY_STIMULI = array("Q", [NEVER])
-_NO_STIMULI = address_of(_EMPTY_STIMULI)
+LOG_ENTRIES = 4096
+"""Compiled code hands its log over once that holds more entries than this."""
+
+_Entry = tuple[int, int, int]
+"""A cycle, a watch, and its value from then on."""
 
 
 class Machine:
-    """A netlist's state, and the compiled code that steps it. Values are unsigned bits."""
+    """The ``Backend`` that runs compiled code. That is made at its first run after a new watch."""
 
-    def __init__(self, netlist: Netlist) -> None:
-        self._netlist = netlist
-        self._layout = StateLayout(netlist)
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self._netlist = build.netlist
+        self._layout = self._build.layout
+
         self._state = array("Q", self._layout.initial)
-        self._known: dict[Node, int] = {}  # what Python has worked out from the present state
-        self._is_settled = False
+        self._probe = Probe(build)
         self._control = Control()
-        self._programs: dict[tuple[Node, ...], Program] = {}
         self._program: Program | None = None
-        self._work_offsets: dict[Node, int] = {}  # where the program keeps each watched node
+        self._is_settled = False  # whether the work area has the watches' present values
+        self._has_jumped = False  # whether they are those of a moment before a restore
 
-        self.watched: tuple[Node, ...] = ()
-        self.changed: set[int] = set()
-        """Places in ``watched`` whose values may have changed, for the caller to clear."""
+        self._watches: dict[Node, int] = {}
+        self._wires_of_watch: list[list[int]] = []
+        self._last_values: list[int] = []  # of each watch: when it was added, or last put together
+        self._has_wide_watch = False
 
-    def reset(self) -> None:
-        """Go back to the state at power-up."""
-        self._state[:] = self._layout.initial
-        self._invalidate()
+    @property
+    def cycle(self) -> int:
+        return self._control.cycle
 
-    def watch(self, nodes: tuple[Node, ...]) -> None:
-        """Have compiled code keep these values. Each new choice is compiled when it first runs."""
-        self.watched = nodes
-        self.changed = set(range(len(nodes)))
-        self._program = None
-        self._work_offsets = {}
-        self._is_settled = False
+    def is_input(self, wire: int) -> bool:
+        return wire in self._build.inputs
 
-    def get(self, node: Node) -> int:
-        """A node's settled value. One that is not watched is worked out in Python, slowly."""
-        offset = self._work_offsets.get(node)
-        if offset is None:
-            return self._layout.value_of(node, self._state, self._known)
-        if not self._is_settled:
-            self.run(0)
-        if node.width <= WORD_BITS:
-            return self._work[offset]
-        return read_value(self._work, offset, node.width)
+    def get(self, wire: int) -> int:
+        """A run keeps only the watched wires. Any other is worked out when it is asked for."""
+        node = self._build.node(wire)
+        if self._program and self._is_settled and node in self._watches:
+            offset = self._program.work.offsets[self._watches[node]]
+            return read_value(self._work, offset, node.width)
+        return self._probe.value_of(node, self._state)
 
-    def set(self, source: Node, value: int) -> None:
-        """Change an input or a register."""
-        width = source.width
-        write_value(self._state, self._layout.offsets[source], width, value & mask(width))
-        if self._program and source.op == "input":
-            # Only the piece that reads the input is dirty. The flags start the work area.
-            word, bit = divmod(self._program.piece_of.get(source, 0), WORD_BITS)
-            self._work[word] |= 1 << bit
-            self._is_settled = False
-            self._known.clear()
-        else:
-            self._invalidate()
+    def watch(self, wire: int) -> None:
+        node = self._build.node(wire)
+        if node.op == "const":
+            return
+        if node not in self._watches:
+            self._unload()
+            self._watches[node] = len(self._watches)
+            self._wires_of_watch.append([])
+            self._last_values.append(self.get(wire))
+            if node.width > WORD_BITS:
+                self._has_wide_watch = True
+        self._wires_of_watch[self._watches[node]].append(wire)
 
-    def row(self, memory: Memory, number: int) -> int:
-        return read_value(self._state, self._layout.row_offset(memory, number), memory.width)
-
-    def memory_words(self, memory: Memory) -> "array[int]":
-        """A copy of the words that hold all of a memory's rows."""
-        start = self._layout.row_offset(memory, 0)
-        end = self._layout.row_offset(memory, len(memory.init))
-        return self._state[start:end]
-
-    def set_row(self, memory: Memory, number: int, value: int) -> None:
-        offset = self._layout.row_offset(memory, number)
-        write_value(self._state, offset, memory.width, value & mask(memory.width))
-        self._invalidate()
-
-    def place_of(self, source: Node) -> tuple[int, int]:
-        """An input's word of the state, and the piece that reads it, as a stimulus gives them."""
+    def run(self, end: int, stimuli: Sequence[Change], until: int | None) -> Iterator[list[Change]]:
+        if self._has_jumped:
+            self._has_jumped = False
+            if until is not None:  # a change that the restore made must not end the run
+                yield from self.run(self.cycle, [], None)
         program = self._program or self._load()
-        return self._layout.offsets[source], program.piece_of.get(source, 0)
-
-    def settle(self) -> None:
-        """Bring the watched values, and ``changed``, up to date without a clock edge."""
-        if not self._is_settled:
-            self.run(0)
-
-    def run(self, edges: int, stimuli: int = _NO_STIMULI, until: int = NO_WATCH) -> int:
-        """Take so many clock edges, or fewer if the watch ``until`` changes, and say how many.
-
-        ``stimuli`` is the address of a list as ``runtime.ll`` reads it, counted from cycle 0.
-        """
-        program = self._program or self._load()
+        encoded = self._encode(stimuli)
         control = self._control
-        control.cycle = 0
-        control.end = edges
-        control.stimulus = stimuli
-        control.until = until
+        control.end = end
+        control.stimulus = address_of(encoded)
         control.woken = 0
+        if until is None:
+            control.until = NO_WATCH
+        else:
+            control.until = self._watches.get(self._build.node(until), NO_WATCH)
         while True:
             control.log = self._log_start
-            program.run(*self._addresses)
-            logged_words = (control.log - self._log_start) // WORD_BYTES
-            self.changed.update(self._log[ENTRY_WATCH:logged_words:ENTRY_SIZE])
-            if control.cycle >= edges or control.woken:
-                break
-        self._is_settled = True
-        if edges:
-            self._known.clear()
-        return control.cycle
+            program.run(address_of(self._state), address_of(self._work), ctypes.addressof(control))
+            self._probe.forget()
+            self._is_settled = True
+            finished = control.cycle >= end or control.woken
+            yield self._logged_changes()
+            if finished:
+                return
+
+    def force(self, wire: int, value: int | None, bits: int) -> None:
+        if not self._netlist.forces:
+            raise DesignError("forcing a wire needs a simulation made with debug=True")
+        held_bits, held_value = self._netlist.forces[self._build.wires[wire]]
+        if value is None:
+            self._set_bits(held_bits, bits, 0)
+            self._set_bits(held_value, bits, 0)
+        else:
+            self._set_bits(held_bits, bits, bits)
+            self._set_bits(held_value, bits, value)
+        self._invalidate()
+
+    def save(self) -> SavedState:
+        return SavedState(self._build, self.cycle, self._state.tobytes())
+
+    def restore(self, saved: SavedState) -> None:
+        if saved.build is not self._build:
+            raise DesignError("this snapshot was taken from another design")
+        self._control.cycle = saved.cycle
+        self._state = array("Q", saved.contents)
+        self._has_jumped = True
+        self._invalidate()
+
+    def _set_bits(self, source: Node, bits: int, value: int) -> None:
+        if source.width:
+            offset = self._layout.offsets[source]
+            others = read_value(self._state, offset, source.width) & ~bits
+            write_value(self._state, offset, source.width, others | (value & bits))
 
     def _load(self) -> Program:
-        """Get the program for the watched nodes, and make the work area and log that it needs."""
-        watched = self.watched
-        if watched not in self._programs:
-            self._programs[watched] = Program(self._netlist, self._layout, watched)
-        program = self._programs[watched]
+        """Get the program for the present watches, and make the work area and log that it needs."""
+        program = self._build.program(tuple(self._watches))
         self._program = program
         self._work = zeroed_words(program.work.size)
-        offsets = program.work.offsets
-        self._work_offsets = {node: offsets[watch] for watch, node in enumerate(watched)}
-
-        # The run stops only between edges, so past its mark the log has as much room again.
-        entries = sum(words_for(node.width) for node in watched) + 1
-        self._log = zeroed_words(2 * entries * ENTRY_SIZE)
-        self._log_start = address_of(self._log)
-        self._control.log_full = self._log_start + entries * ENTRY_BYTES
-
-        self._addresses = (
-            address_of(self._state),
-            address_of(self._work),
-            ctypes.addressof(self._control),
-        )
+        for node, watch in self._watches.items():
+            offset = program.work.offsets[watch]
+            write_value(self._work, offset, node.width, self._last_values[watch])
         self._invalidate()
+
+        # The run stops only between cycles, so past its mark the log has room for one more.
+        entries_a_cycle = sum(words_for(node.width) for node in self._watches)
+        self._log = zeroed_words(ENTRY_SIZE * (LOG_ENTRIES + 1 + entries_a_cycle))
+        self._log_start = address_of(self._log)
+        self._control.log_full = self._log_start + ENTRY_BYTES * LOG_ENTRIES
+
+        self._inputs = self._places_of_inputs(program)
         return program
+
+    def _places_of_inputs(self, program: Program) -> dict[int, tuple[int, int, int]]:
+        """For each input: its first word of the state, the piece that reads it, and its width."""
+        places = {}
+        for wire, node in self._build.inputs.items():
+            first_word = self._layout.offsets.get(node, 0)
+            piece = program.piece_of.get(node, 0)
+            places[wire] = (first_word, piece, node.width)
+        return places
+
+    def _unload(self) -> None:
+        """Drop the program, keeping the values that it last logged for the next one."""
+        if self._program:
+            offsets = self._program.work.offsets
+            for node, watch in self._watches.items():
+                self._last_values[watch] = read_value(self._work, offsets[watch], node.width)
+        self._program = None
 
     def _invalidate(self) -> None:
         """The state was changed from outside, so everything must be worked out again."""
-        self._known.clear()
+        self._probe.forget()
         self._is_settled = False
         if self._program:
             self._program.mark_all_dirty(self._work)
+
+    def _encode(self, stimuli: Sequence[Change]) -> "array[int]":
+        """The stimuli as ``runtime.ll`` reads them: one for each word of each value."""
+        encoded: list[int] = []
+        inputs = self._inputs
+        for cycle, wire, value in stimuli:
+            first_word, piece, width = inputs[wire]
+            if width > WORD_BITS:
+                for offset, word in enumerate(to_words(value, width), first_word):
+                    encoded += (cycle, offset, word, piece)
+            elif width:
+                encoded += (cycle, first_word, value, piece)
+        encoded.append(NEVER)
+        return array("Q", encoded)
+
+    def _logged_changes(self) -> list[Change]:
+        log = self._log[: (self._control.log - self._log_start) // WORD_BYTES]
+        cycles = log[ENTRY_CYCLE::ENTRY_SIZE]
+        watches = log[ENTRY_WATCH::ENTRY_SIZE]
+        values = log[ENTRY_VALUE::ENTRY_SIZE]
+        entries = zip(cycles, watches, values, strict=True)
+        if self._has_wide_watch:
+            entries = self._join_words(entries, log[ENTRY_WORD::ENTRY_SIZE])
+        wires = self._wires_of_watch
+        return [(cycle, wire, value) for cycle, watch, value in entries for wire in wires[watch]]
+
+    def _join_words(self, entries: Iterable[_Entry], words: Iterable[int]) -> Iterator[_Entry]:
+        """From an entry for each word that changed, to one for each whole value."""
+        last_values = self._last_values
+        joined: dict[tuple[int, int], int] = {}
+        for (cycle, watch, bits), word in zip(entries, words, strict=True):
+            shift = WORD_BITS * word
+            value = (last_values[watch] & ~(WORD_MASK << shift)) | (bits << shift)
+            last_values[watch] = value
+            joined[cycle, watch] = value
+        return ((cycle, watch, value) for (cycle, watch), value in joined.items())

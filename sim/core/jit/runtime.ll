@@ -14,7 +14,7 @@
   ptr,      ; 2  the next stimulus; the list ends with one for a cycle that never comes
   ptr,      ; 3  where the next change is logged
   ptr,      ; 4  return to the caller once the log passes this
-  i64,      ; 5  a watch that stops the run when it changes; -1 for none, -2 for any
+  i64,      ; 5  a watch that stops the run when it changes; -1 for none
   i64       ; 6  set when that has happened
 }
 %Stimulus = type { i64, i64, i64, i64 }  ; cycle, word of %state, value, piece that reads it
@@ -40,9 +40,7 @@ changed:
   store ptr %entry.next, ptr %log.at
   %until.at = getelementptr %Control, ptr %control, i32 0, i32 5
   %until = load i64, ptr %until.at
-  %this = icmp eq i64 %until, %watch
-  %any = icmp eq i64 %until, -2
-  %awaited = or i1 %this, %any
+  %awaited = icmp eq i64 %until, %watch
   br i1 %awaited, label %wake, label %done
 wake:
   %woken.at = getelementptr %Control, ptr %control, i32 0, i32 6

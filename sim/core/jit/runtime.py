@@ -10,15 +10,6 @@ NEVER = 2**63 - 1
 
 NO_WATCH = -1
 """As ``Control.until``: no change stops the run."""
-ANY_WATCH = -2
-"""As ``Control.until``: a change of any watched value stops the run."""
-
-# A stimulus sets one word of the state in one cycle. These are the places of its fields.
-STIMULUS_CYCLE = 0
-STIMULUS_WORD = 1
-STIMULUS_VALUE = 2
-STIMULUS_PIECE = 3
-STIMULUS_SIZE = 4
 
 # A log entry tells of a change in one word of a watched value. These are the places of its fields.
 ENTRY_CYCLE = 0

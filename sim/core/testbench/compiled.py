@@ -1,280 +1,292 @@
-"""The whole design as one of the scheduler's processes.
+"""The design as compiled code, which takes over from Amaranth's engine between two steps.
 
-The scheduler keeps a *slot* for each signal, and calls the slot's *wakers* when its value changes.
-Wakers bring what a testbench sets, and the clocks' edges, into the machine. In the other direction,
-a slot that something is waiting on is *observed*: it is updated after every change. Any other is
-filled in only when it is read.
-
-Amaranth's signals cannot be keys of a dictionary, so they go by their ``id``. A set of clock
-domains is a number with a bit for each.
+Times are in femtoseconds.
 """
 
-from collections import defaultdict
+import ctypes
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from time import perf_counter
 from typing import Any
 
 from amaranth.hdl import Signal
 
-from ....netlist import design as form
 from ....netlist.errors import UnsupportedError
-from ....netlist.flatten import flatten_domains
-from ....netlist.from_amaranth import Design, read_prepared
-from ....netlist.graph import Node, mask
-from ....netlist.resolve import resolve
-from ....netlist.walk import driven_by
-from ..backend import sign_bit
-from ..jit.machine import Machine
-from .clocking import root_clocks, statements_in
+from ....netlist.from_amaranth import read_prepared
+from ..deltas import records
+from ..deltas.conditions import Condition
+from ..deltas.program import Program, kernel_function
+from ..deltas.recorder import Recorder
+from ..deltas.records import ANY_LEVEL, AT_LIMIT, EPOCH, SETTLED_WITH_NEWS, TIRED, UNSETTLED, Watch
+from ..deltas.storage import SignalSlot, Storage
 from .effects import Effects
+from .interpreted import Clock
+from .sprint import Sprints
+from .ticks import MAX_COUNT, Ticker
+from .wakers import SignalWakers
 
-MAX_SLOW_READS = 200
-"""After so many wires have been worked out in Python, compiled code is made to keep them."""
-
-Waker = Callable[[int, int], bool]
-"""Is given a slot's old and new values, and says whether it is to be called again."""
-
-
-@dataclass
-class ClockInput:
-    """An input of the design that clocks some of its domains."""
-
-    signal: Signal
-    rising_domains: int = 0
-    falling_domains: int = 0
-    copies: list[Any] = field(default_factory=list)
-    """The slots of the other wires that carry this clock."""
+MAX_CLOCK_TIME = 2**62
+"""For a phase or half a period. It is over an hour."""
+EDGES_BEFORE_STEPS = 6
+"""Python works out a new condition this many times before it is worth turning into steps."""
+MAX_CONDITIONS = 200
 
 
-class CompiledDesign:
-    """Stands in for all the processes that Amaranth would make of a design.
+def read_program(fragment: Any, clocks: list[Clock]) -> Program:
+    for clock in clocks:
+        if not 0 < clock.half_period < MAX_CLOCK_TIME or not 0 <= clock.phase < MAX_CLOCK_TIME:
+            raise UnsupportedError("a clock's period or phase is 0, negative or over an hour")
+    return Program(read_prepared(fragment))
 
-    ``critical``, ``runnable``, ``reset`` and ``run`` are what the scheduler asks of a process.
-    """
 
-    critical = False
+class _AwaitedSignal:
+    """Calls a signal's wakers when the watch on any of its words fires."""
 
-    def __init__(self, fragment: Any, state: Any) -> None:
-        self._state = state
-        self.design = read_prepared(fragment)
-        self.netlist = resolve(flatten_domains(self.design.top, self.design.domains))
-        self.machine = Machine(self.netlist)
-        self._wires = {id(signal): wire for wire, signal in self.design.signals.items()}
-        self._combinational = _combinational_wires(self.design)
-        self._domain_bits = {domain: 1 << bit for bit, domain in enumerate(self.design.domains)}
+    def __init__(self, wakers: SignalWakers, slot: SignalSlot) -> None:
+        self._wakers = wakers
+        self._slot = slot
+        self._last = slot.curr
+        self.watches = [Watch(word=word, level=ANY_LEVEL, is_urgent=1) for word in slot.words]
 
-        self.clock_inputs: dict[int, ClockInput] = {}  # by the id of the signal
-        self._clock_of_node: dict[Node, ClockInput] = {}
-        self._find_clock_inputs()
-        self.effects = Effects(self.netlist, self.machine, self._domain_bits)
+    def arm(self) -> None:
+        self._last = self._slot.curr
+        for watch in self.watches:
+            watch.countdown = 1
 
-        self._mirrors: dict[Any, tuple[Node, int]] = {}  # a driven wire's slot: its node and sign
-        self.observed: dict[Node, list[Any]] = defaultdict(list)
-        """The slots that are kept up to date, by their node."""
-        self._to_watch = dict.fromkeys(self.effects.conditions)  # a set that keeps its order
-        self._must_rewatch = True
-        self._slow_reads = 0
-        self.reset()
+    def on_fired(self) -> None:
+        old, new = self._last, self._slot.curr
+        if new != old:
+            self._last = new
+            self._wakers.notify(old, new)
+            if self._wakers.wakers:
+                self.arm()
 
-    def connect(self) -> None:
-        """Make the slots that the design itself depends on."""
-        for clock in self.clock_inputs.values():
-            self._state.get_signal(clock.signal)
-        for domain, bit in self._domain_bits.items():
-            if domain.async_reset and domain.reset:
-                reset = self.design.signals[domain.reset]
-                self._state.add_signal_waker(reset, self._async_reset_waker(bit))
 
-    def reset(self) -> None:
-        """Go back to power-up."""
-        self.machine.reset()
-        self.runnable = True
-        self.enabled_domains: int | None = 0
-        """What the machine's input ``netlist.edges`` holds, or ``None`` if that is not known."""
-        self._due_domains = 0  # those that have had an edge, or an asynchronous reset, in this step
-        self._has_clock_edge = False
-        self._last_set = ""  # the name of what was set from outside in this step
+class Compiled:
+    def __init__(self, engine: Any, program: Program) -> None:
+        self._engine = engine
+        self._interpreted = engine.interpreted
+        self._ports = engine.ports
+        clocks = self._interpreted.clocks
+        self.values = Storage(program, engine.ports, self._interpreted.values, len(clocks))
+        self._control = self.values.control
+        self._address = self.values.address
+        self._settle = kernel_function("settle")
+        self._coast = kernel_function("coast")
 
-    def adopt(self, slot: Any) -> None:
-        """Tie a new slot to the design, if its signal is part of it."""
-        wire = self._wires.get(id(slot.signal))
-        node = self.node_of(slot.signal)
-        if wire is None or node is None or wire.width == 0:
-            return
-        slot.is_comb = wire in self._combinational
-        if clock := self.clock_inputs.get(id(slot.signal)):
-            slot.add_waker(self._clock_waker(clock))
-        elif clock := self._clock_of_node.get(node):
-            clock.copies.append(slot)
-            original = self._state.slot_of(clock.signal)
-            slot.curr = slot.next = original.curr
+        self._clocks: list[records.Clock] = []
+        self._epoch_start = 0
+        self._limit: float | None = None
+        for clock in clocks:
+            self._add_clock(clock)
+        self._set_time(self._interpreted.now, self._interpreted.next_toggles())
+
+        self._watches: dict[int, Watch] = {}  # by their numbers
+        self._handlers: dict[int, Callable[[], None]] = {}
+        self._awaited: dict[SignalWakers, _AwaitedSignal] = {}
+        self._conditions: dict[int, Condition] = {}  # by the id of the value
+        self._conditions_in_use: dict[Ticker, Condition] = {}
+        for ticker in engine.tickers:
+            self.follow_ticker(ticker)
+        for wakers in engine.signal_wakers.values():
+            self.follow_signal(wakers)
+        if program.effects:
+            effects = Effects(program, engine.ports.next_values, engine.active_triggers)
+            self._add_watch(effects.watch, effects.on_fired)
+
+        self._sprints = Sprints(program, self.values, engine)
+        self._recorder: Recorder | None = None
+        self._unrecorded = self._interpreted.python.waveforms()
+        if self.now:
+            self._start_recording()
+
+    @property
+    def now(self) -> int:
+        return self._epoch_start + self._control.now
+
+    def follow_ticker(self, ticker: Ticker) -> None:
+        """From now on, tell a ticker of its clock."""
+        watch = ticker.watch
+        domain = ticker.domain
+        watch.word = self.values.slot_of(domain.clk).word
+        watch.reset_word = 0 if domain.rst is None else self.values.slot_of(domain.rst).word
+        self._add_watch(watch, ticker.on_fired)
+
+    def follow_signal(self, wakers: SignalWakers) -> None:
+        """Call a signal's wakers when it changes, for as long as it has any."""
+        awaited = self._awaited.get(wakers)
+        if awaited is None:
+            awaited = _AwaitedSignal(wakers, self.values.slot_of(wakers.signal))
+            self._awaited[wakers] = awaited
+            for watch in awaited.watches:
+                self._add_watch(watch, awaited.on_fired)
+        awaited.arm()
+
+    def steps_for(self, ticker: Ticker) -> int:
+        """The address of a ticker's condition as the kernel's steps, or 0 to leave it to Python."""
+        value = ticker.condition
+        condition = self._conditions.get(id(value))
+        if condition is None:
+            if ticker.edges_waited < EDGES_BEFORE_STEPS and not isinstance(value, Signal):
+                return 0
+            if len(self._conditions) >= MAX_CONDITIONS:
+                self._conditions.clear()
+            condition = self._conditions[id(value)] = Condition(value, self.values)
+        self._conditions_in_use[ticker] = condition
+        return condition.address
+
+    def settle(self) -> None:
+        """Take delta cycles, of the design and of users' processes, until nothing changes."""
+        self._run_processes()
+        self._finish_step(self._settle(self._address))
+
+    def settle_after(self, word: int) -> None:
+        """The same, from a settled state in which one word has been given a next value."""
+        self._control.poked = word
+        outcome = self._settle(self._address)
+        if outcome:
+            self._finish_step(outcome)
+
+    def coast(self, limit: float) -> bool:
+        """Take whole steps before the limit, up to one that Python had a part in. False if none."""
+        if limit != self._limit:
+            self._set_limit(limit)
+        outcome = self._coast(self._address)
+        if outcome == SETTLED_WITH_NEWS:
+            self._tell_of_fired_watches()
+            return True
+        if outcome == TIRED:
+            outcome = self._coast_far(limit)
+        if outcome == AT_LIMIT:
+            return False
+        self._finish_step(outcome)
+        return True
+
+    def next_toggles(self) -> list[int]:
+        """When each clock will next change."""
+        return [self._epoch_start + clock.next_toggle for clock in self._clocks]
+
+    def move_to(self, time: int) -> None:
+        """Begin the step at a time no later than any clock's next toggle."""
+        if time != self.now:
+            if self._unrecorded:
+                self._start_recording()
+            if self._recorder:
+                self._recorder.recording.has_time = 0
+        if time - self._epoch_start < EPOCH:
+            self._control.now = time - self._epoch_start
         else:
-            if not slot.is_comb:
-                slot.add_waker(self._set_waker(wire, node))
-            if wire not in self.netlist.inputs:
-                self._mirrors[slot] = (node, sign_bit(wire.width, wire.signed))
+            self._set_time(time, self.next_toggles())
+        for clock in self._clocks:
+            if clock.next_toggle == self._control.now:
+                clock.next_toggle += clock.half_period
+                self._ports.next_values[clock.word] = self._ports.values[clock.word] ^ 1
+                self._ports.poked.add(clock.word)
 
-    def refresh(self, slot: Any) -> None:
-        """Fill in a slot that is about to be read, unless a process has just set it."""
-        mirror = self._mirrors.get(slot)
-        if mirror is None or slot in self._state.pending:
-            return
-        node, sign = mirror
-        if node.args:  # it is computed, and not simply stored
-            self._to_watch[node] = None
-            if node not in self.machine.watched:
-                self._slow_reads += 1
-        if slot not in self.observed.get(node, ()):
-            slot.curr = slot.next = (self.machine.get(node) ^ sign) - sign
+    def hand_back(self) -> None:
+        """Leave Amaranth's engine as if it had run all along."""
+        self._ports.close()
+        self.values.write_back()
+        self._interpreted.now = self.now
+        self._interpreted.python.set_time(self.now)
+        for clock, time in zip(self._interpreted.clocks, self.next_toggles(), strict=True):
+            clock.next_toggle = time
+        for ticker in self._conditions_in_use:
+            if ticker.condition is not None:
+                ticker.watch.condition = 0
+                ticker.watch.countdown = 1
+        for waveforms in self._unrecorded:
+            waveforms.record_everything()
+        if self._recorder:
+            self._recorder.flush()
 
-    def observe(self, slot: Any) -> None:
-        """From here on, update this slot after every change, so that its wakers are called."""
-        mirror = self._mirrors.get(slot)
-        if mirror is None:
-            return
-        node, _ = mirror
-        if slot not in self.observed[node]:
-            self.observed[node].append(slot)
-            self._to_watch[node] = None
-            self._must_rewatch = True
+    def _finish_step(self, outcome: int) -> None:
+        self._tell_of_fired_watches()
+        while outcome == UNSETTLED:
+            if self._recorder:
+                self._recorder.flush_if_full()
+            self._run_processes()
+            outcome = self._settle(self._address)
+            if outcome:
+                self._tell_of_fired_watches()
 
-    def node_of(self, signal: Signal) -> Node | None:
-        """The node that gives a signal's value, or ``None`` if it is no part of the design."""
-        wire = self._wires.get(id(signal))
-        return None if wire is None else self.netlist.wires.get(wire)
+    def _tell_of_fired_watches(self) -> None:
+        number = self._control.fired
+        while number:
+            self._handlers[number]()
+            number = self._watches[number].fired_before
 
-    def is_clock(self, signal: Signal) -> bool:
-        """Whether a signal is one of the design's clock inputs, or a copy of one."""
-        return self.node_of(signal) in self._clock_of_node
+    def _run_processes(self) -> None:
+        """Python's part of a delta cycle, which comes before the kernel's."""
+        triggers = self._engine.active_triggers
+        while triggers:
+            triggers.pop().run()
+        for process in self._engine.processes:
+            if process.runnable:
+                process.runnable = False
+                process.run()
+        if self._ports.poked:
+            self.values.queue_what_was_poked()
 
-    def may_glitch(self, signal: Signal, alone: bool) -> bool:
-        """Whether a wait on this signal, ``alone`` or among others, could see unsettled logic.
+    def _coast_far(self, limit: float) -> int:
+        """Go on with a wait that has turned out to be long."""
+        outcome = TIRED
+        seconds = 0.0
+        while outcome == TIRED:
+            if len(self._clocks) == 1 and not self._recorder:
+                self._sprint(seconds, limit)
+            start = perf_counter()
+            outcome = self._coast(self._address)
+            seconds = perf_counter() - start
+        return outcome
 
-        A mere copy of a register or input has no glitches, but it lags behind other signals.
-        """
-        wire = self._wires[id(signal)]
-        node = self.netlist.wires[wire]
-        is_copy = node.op in ("input", "register") and node.detail == wire.init
-        return wire in self._combinational and not (is_copy and alone)
+    def _sprint(self, seconds_waited: float, limit: float) -> None:
+        (clock,) = self._clocks
+        (toggle,) = self.next_toggles()
+        period = 2 * clock.half_period
+        room = MAX_COUNT if limit == math.inf else int(limit - toggle) // period
+        periods = self._sprints.run(seconds_waited, room)
+        if periods:
+            self._settle(self._address)
+            toggle += periods * period
+            self._set_time(toggle - clock.half_period, [toggle])
+            self._set_limit(limit)
 
-    def note_set(self, name: str) -> None:
-        """Run again, because a process has set something. ``name`` is for a message on a race."""
-        self._last_set = name
-        self.runnable = True
+    def _add_clock(self, clock: Clock) -> None:
+        word = self.values.slot_of(clock.signal).word
+        record = records.Clock(self._control.clocks, word, half_period=clock.half_period)
+        self._control.clocks = ctypes.addressof(record)
+        self._clocks.append(record)
 
-    def resume(self) -> None:
-        """Take the machine back after something else has run it."""
-        self._must_rewatch = True
-        self.runnable = True
+    def _add_watch(self, watch: Watch, handler: Callable[[], None]) -> None:
+        watch.number = len(self._watches) + 1
+        watch.last = self._ports.values[watch.word]
+        watch.following = self._control.watches
+        self._control.watches = ctypes.addressof(watch)
+        self._watches[watch.number] = watch
+        self._handlers[watch.number] = handler
 
-    def enable(self, domains: int) -> None:
-        """Have the machine's next edges move these domains and no others."""
-        if domains != self.enabled_domains and self.netlist.edges:
-            self.machine.set(self.netlist.edges, domains)
-            self.enabled_domains = domains
+    def _set_time(self, time: int, next_toggles: list[int]) -> None:
+        self._control.epochs, self._control.now = divmod(time, EPOCH)
+        self._epoch_start = time - self._control.now
+        for clock, toggle in zip(self._clocks, next_toggles, strict=True):
+            clock.next_toggle = toggle - self._epoch_start
+        self._control.limit = 0  # until the next coast sets it, for this epoch
+        self._limit = None
 
-    def run(self) -> None:
-        """Take any edge that is due, and pass what changed on to the observed slots."""
-        if self._has_clock_edge and self._last_set:
-            raise UnsupportedError(
-                f"changing {self._last_set} in the same step as a clock edge is a race, "
-                "and is not supported"
-            )
-        if self._must_rewatch or self._slow_reads > MAX_SLOW_READS:
-            self.machine.watch(tuple(node for node in self._to_watch if node.op != "const"))
-            self._must_rewatch = False
-            self._slow_reads = 0
-        if self._due_domains:
-            self.effects.fire_clocked(self._due_domains)
-            self.enable(self._due_domains)
-            self.machine.run(1)
-        self._due_domains = 0
-        self._has_clock_edge = False
-        self._last_set = ""
-        if self.effects.any_combinational:
-            self.effects.fire_combinational()
-        if self.observed:
-            self._update_observed()
+    def _set_limit(self, limit: float) -> None:
+        """The kernel leaves it to ``move_to`` to begin an epoch, or to leave time 0 with a VCD."""
+        self._limit = limit
+        end = 0 if self._unrecorded else EPOCH
+        self._control.limit = min(limit - self._epoch_start, end)
 
-    def _update_observed(self) -> None:
-        machine = self.machine
-        machine.settle()
-        for watch in machine.changed:
-            node = machine.watched[watch]
-            for slot in self.observed.get(node, ()):
-                if slot not in self._state.pending:  # else a process has just set it
-                    _, sign = self._mirrors[slot]
-                    slot.update((machine.get(node) ^ sign) - sign)
-        machine.changed.clear()
-
-    def _find_clock_inputs(self) -> None:
-        for domain, wire in root_clocks(self.design, self.netlist).items():
-            signal = self.design.signals[wire]
-            clock = self.clock_inputs.setdefault(id(signal), ClockInput(signal))
-            self._clock_of_node[self.netlist.inputs[wire]] = clock
-            if domain.falling_edge:
-                clock.falling_domains |= self._domain_bits[domain]
-            else:
-                clock.rising_domains |= self._domain_bits[domain]
-
-    def _clock_waker(self, clock: ClockInput) -> Waker:
-        def waker(before: int, level: int) -> bool:
-            domains = clock.rising_domains if level else clock.falling_domains
-            if domains:
-                self._due_domains |= domains
-                self._has_clock_edge = True
-                self.runnable = True
-            for slot in clock.copies:
-                self._state.late_updates.append((slot, level))
-            return True
-
-        return waker
-
-    def _async_reset_waker(self, domain_bit: int) -> Waker:
-        def waker(before: int, level: int) -> bool:
-            if level:
-                self._due_domains |= domain_bit
-                self.runnable = True
-            return True
-
-        return waker
-
-    def _set_waker(self, wire: form.Wire, node: Node) -> Waker:
-        def waker(before: int, value: int) -> bool:
-            if node.op != "input":
-                if value & mask(wire.width) == self.machine.get(node):
-                    return True  # the slot has only caught up with the machine
-                if node.op != "register":
-                    raise UnsupportedError(
-                        f"setting {wire.name}, only part of which is a register, is not supported"
-                    )
-            self.machine.set(node, value)
-            self.note_set(wire.name)
-            return True
-
-        return waker
-
-
-class MemoryRows:
-    """A memory's rows in the machine, in place of the scheduler's list."""
-
-    def __init__(self, compiled: CompiledDesign, memory: form.Memory, signed: bool) -> None:
-        self._compiled = compiled
-        self._memory = memory
-        self._sign = sign_bit(memory.width, signed)
-
-    def __getitem__(self, number: int) -> int:
-        bits = self._compiled.machine.row(self._memory, number)
-        return (bits ^ self._sign) - self._sign
-
-    def __setitem__(self, number: int, value: int) -> None:
-        self._compiled.machine.set_row(self._memory, number, value)
-        self._compiled.note_set("a memory")
-
-
-def _combinational_wires(design: Design) -> set[form.Expr]:
-    """The wires that logic drives, or a memory's read port that has no clock."""
-    wires: set[form.Expr] = set(driven_by(statements_in(design, None)))
-    for memory in design.memories.values():
-        wires.update(port.data for port in memory.read_ports if port.domain is None)
-    return wires
+    def _start_recording(self) -> None:
+        """Not at time 0, of which a VCD holds only the last values."""
+        for waveforms in self._unrecorded:
+            if not self.now:
+                self.values.write_back()
+                waveforms.record_everything()
+            waveforms.end_header()
+            self._recorder = Recorder(waveforms, self.values)
+        self._unrecorded = []
+        self._limit = None

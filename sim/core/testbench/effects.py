@@ -1,71 +1,69 @@
 """A design's ``Print``, ``Assert``, ``Assume`` and ``Cover``, in Amaranth's own words."""
 
-from ....netlist import design as form
-from ....netlist.flatten import Firing, Netlist
-from ....netlist.from_amaranth import simulator_internals
-from ..backend import sign_bit
-from ..jit.machine import Machine
+from array import array
+from typing import Any
 
-pysim = simulator_internals()
+from ....netlist import design as form
+from ....netlist.amaranth_simulator import raise_at, value_to_string
+from ....netlist.process import Firing
+from ..backend import sign_bit
+from ..deltas.program import EFFECTS_WORD, Program
+from ..deltas.records import ANY_LEVEL, Watch
+from ..jit.layout import read_value
 
 
 class Effects:
-    """Carries out the effects whose conditions hold in a machine's present state."""
+    """Carries out the effects whose conditions held in the last delta cycle."""
 
-    def __init__(
-        self, netlist: Netlist, machine: Machine, domain_bits: dict[form.Domain, int]
-    ) -> None:
-        self._machine = machine
-        self.conditions = [firing.when for firing in netlist.effects.values()]
-        """For each effect, the node that is 1 when it is to happen."""
-        self._clocked: list[tuple[form.Effect, Firing, int]] = []  # each with its domain's bit
-        self._combinational: list[tuple[form.Effect, Firing]] = []
-        for effect, firing in netlist.effects.items():
-            if firing.domain is None:
-                self._combinational.append((effect, firing))
-            else:
-                self._clocked.append((effect, firing, domain_bits[firing.domain]))
-        self.any_combinational = bool(self._combinational)
+    def __init__(self, program: Program, words: "array[int]", active_triggers: set[Any]) -> None:
+        self._offsets = program.layout.offsets
+        self._words = words
+        self._active_triggers = active_triggers
+        self._effects = [
+            (self._offsets[firing, 0], effect, firing) for effect, firing in program.effects.items()
+        ]
+        self.watch = Watch(word=EFFECTS_WORD, level=ANY_LEVEL, is_urgent=1, countdown=1)
 
-    def fire_clocked(self, domains: int) -> None:
-        """Call this just before an edge. ``domains`` has a bit for each domain that takes it."""
-        for effect, firing, domain in self._clocked:
-            if domain & domains and self._machine.get(firing.when):
-                self._fire(effect, firing)
+    def on_fired(self) -> None:
+        """They run with the triggers, so that an assertion's error loses no other watch's news."""
+        self.watch.countdown = 1
+        self._active_triggers.add(self)
 
-    def fire_combinational(self) -> None:
-        """Call this after any change of the state."""
-        for effect, firing in self._combinational:
-            if self._machine.get(firing.when):
-                self._fire(effect, firing)
+    def run(self) -> None:
+        words = self._words
+        due = [entry for entry in self._effects if words[entry[0]]]
+        for condition_word, _, _ in due:
+            words[condition_word] = 0
+        for _, effect, firing in due:
+            self._fire(effect, self._message(effect, firing))
 
-    def _fire(self, effect: form.Effect, firing: Firing) -> None:
-        text = self._message(effect, firing)
+    def _fire(self, effect: form.Effect, text: str) -> None:
         if effect.kind == "Print":
             print(text, end="")
         elif effect.kind == "Cover":
-            if effect.message is not None:
-                file, line = effect.place
-                print(f"Coverage hit at {file}:{line}:", text)
+            file, line = effect.place
+            print(f"Coverage hit at {file}:{line}:", text)
         else:
             what = "Assertion" if effect.kind == "Assert" else "Assumption"
             detail = "" if effect.message is None else f": {text}"
-            pysim.pin_blame(effect.place, AssertionError(f"{what} violated{detail}"))
+            raise_at(effect.place, AssertionError(f"{what} violated{detail}"))
 
     def _message(self, effect: form.Effect, firing: Firing) -> str:
-        nodes = iter(firing.values)
         text = ""
+        place = 0
         for chunk in effect.message or ():
             if isinstance(chunk, str):
                 text += chunk
             else:
                 expression, specification = chunk
-                text += _format(expression, specification, self._machine.get(next(nodes)))
+                place += 1
+                bits = read_value(self._words, self._offsets[firing, place], expression.width)
+                text += _format(expression, specification, bits)
         return text
 
 
 def _format(expression: form.Expr, specification: str, bits: int) -> str:
     if specification.endswith("s"):
-        return format(pysim.value_to_string(bits), specification.removesuffix("s"))
+        return format(value_to_string(bits), specification.removesuffix("s"))
     sign = sign_bit(expression.width, expression.signed)
     return format((bits ^ sign) - sign, specification)

@@ -1,227 +1,239 @@
-"""Amaranth's scheduler, with compiled code in place of the design's own processes.
+"""The scheduler: it keeps the delays, runs the testbenches, and has the design compiled in time.
 
-Methods with no docstring override Amaranth's, and keep their meaning. Times are in femtoseconds.
+Methods with no docstring are those that Amaranth's ``Simulator`` and triggers ask of an engine.
+Times are in femtoseconds.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import perf_counter
 from typing import Any
 
-from ....netlist.errors import UnsupportedError
-from ....netlist.from_amaranth import simulator_internals
-from ..jit.layout import words_for
-from .compiled import CompiledDesign, MemoryRows
-from .skipping import skip
-from .waits import Clock, Tick, Wait
+from amaranth.hdl import ShapeCastable, Value, ValueCastable
 
-pysim = simulator_internals()
+from ....netlist import amaranth_simulator as amaranth
+from ....netlist.errors import DesignError
+from ..deltas.ports import Ports
+from . import tally
+from .contexts import ProcessContext, TestbenchContext
+from .interpreted import Interpreted
+from .pacing import Pace
+from .processes import Process
+from .ticks import Ticker
+from .wakers import SignalWakers, Waker
 
-MIN_QUIET_STEPS = 24
-"""Skipping is tried once the benches have waited this many steps, and a period of each clock."""
-
-
-class State(pysim._PyEngineState):
-    """The scheduler's slots, each tied to the compiled design when it is first asked for."""
-
-    compiled: CompiledDesign
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.late_updates: list[tuple[Any, int]] = []
-        """Slots, and the values to give them after the present commit."""
-        self._slot_numbers: dict[int, int] = {}  # by the id of the signal
-
-    def slot_of(self, signal: Any) -> Any:
-        """A signal's slot, brought up to date."""
-        return self.slots[self.get_signal(signal)]
-
-    def get_signal(self, signal: Any) -> int:
-        number = self._slot_numbers.get(id(signal))
-        if number is None:
-            number = super().get_signal(signal)
-            self._slot_numbers[id(signal)] = number
-            self.compiled.adopt(self.slots[number])
-        self.compiled.refresh(self.slots[number])
-        return number
-
-    def get_memory(self, memory: Any) -> int:
-        number = super().get_memory(memory)
-        slot = self.slots[number]
-        memories = self.compiled.design.memories
-        if isinstance(slot.data, list) and memory in memories:  # it is new, or has been reset
-            slot.data = MemoryRows(self.compiled, memories[memory], slot.shape.signed)
-        return number
-
-    def add_signal_waker(self, signal: Any, waker: Any) -> None:
-        slot = self.slots[self.get_signal(signal)]
-        self.compiled.observe(slot)
-        slot.add_waker(waker)
-
-    def commit(self, changed: Any = None) -> bool:
-        converged = super().commit(changed)
-        while self.late_updates:
-            slot, value = self.late_updates.pop()
-            slot.update(value)
-        return converged
+NO_DEADLINE = math.inf
 
 
-class _SkippableTicks:
-    """Makes a context's ``tick`` give our :class:`Tick` in place of Amaranth's."""
-
-    _engine: Any
-    _process: Any
-
-    def tick(self, *domain: Any, **options: Any) -> Tick:
-        plain = pysim.SimulatorContext.tick(self, *domain, **options)
-        return Tick(self._engine, self._process, domain=plain._domain)
-
-
-class TestbenchContext(_SkippableTicks, pysim.TestbenchContext):
-    """The ``ctx`` that a testbench is given."""
-
-
-class ProcessContext(_SkippableTicks, pysim.ProcessContext):
-    """The ``ctx`` that a process is given."""
-
-
-class Engine(pysim.PySimEngine):
-    """Runs benches as Amaranth does, but skips long waits and refuses waits on glitches."""
-
-    _processes: set[Any]
-
+class Engine(amaranth.EngineBase):
     def __init__(self, design: Any) -> None:
-        # Amaranth's own __init__ would compile the design to Python, so its fields are set here.
         self._design = design
-        self._state = State()
-        self.compiled = CompiledDesign(design.fragment, self._state)
-        self._processes = {self.compiled}
-        self._testbenches = []
-        self._vcd_writers = []
-        self._active_triggers = set()
-        self._delta_cycles = 0
+        start = perf_counter()
+        self.interpreted = Interpreted(design)
+        self.pace = Pace(perf_counter() - start)
+        self.circuit: Any = self.interpreted
+        """What runs the design at present: that, or a ``Compiled``."""
+        self.values = self.circuit.values
+        self.ports = Ports()
+        self._program: Any = None
+        self._may_compile = True
+        self._tally = tally.Entry()
 
-        self._state.compiled = self.compiled
-        self.compiled.connect()
+        self.processes: list[Process] = []
+        self._testbenches: list[Process] = []
+        self.tickers: list[Ticker] = []
+        self.signal_wakers: dict[int, SignalWakers] = {}  # by the id of the signal
+        self.active_triggers = self.interpreted.python.active_triggers
+        self._delays: dict[Callable[[], None], int] = {}  # each waker's time
+        self._deadline = NO_DEADLINE
+        self._limit = NO_DEADLINE  # the earlier of that and the next delay
 
-        self.clocks: list[Clock] = []
-        self.waits: dict[Any, Wait] = {}
-        """The long wait that each process is in, if it is in one."""
-        self._horizon: float = 0  # the time that a skip must not pass; 0 forbids skipping
-        self._quiet_steps = 0
-        self._quiet_since = 0
-        self._recorded_memories: dict[Any, Any] = {}  # their words, as the VCD last had them
-        self._advance_one_step = self._state.timeline.advance
-        self._state.timeline.advance = self._advance_time
+    @property
+    def state(self) -> "Engine":
+        return self
 
-    @contextmanager
-    def skipping_until(self, horizon: float) -> Iterator[None]:
-        """Allow skips up to a time. Outside this, ``advance`` takes one step, as callers expect."""
-        self._horizon = horizon
-        try:
-            yield
-        finally:
-            self._horizon = 0
-
-    def waiting(self) -> list[Any]:
-        """The processes and testbenches that await a trigger."""
-        processes = [*self._processes, *self._testbenches]
-        return [process for process in processes if getattr(process, "waits_on", None)]
+    @property
+    def now(self) -> int:
+        return self.circuit.now
 
     def reset(self) -> None:
-        self.waits.clear()
-        self._quiet_steps = 0
-        self._quiet_since = 0
-        super().reset()
-        self.compiled.resume()
+        self._interpret()
+        self.interpreted.reset()
+        self._delays.clear()
+        self.active_triggers.clear()
+        for each in (*self.tickers, *self._testbenches):
+            each.reset()
 
     def add_clock_process(self, clock: Any, *, phase: int, period: int) -> None:
-        super().add_clock_process(clock, phase=phase, period=period)  # only for its checks
-        self._processes = {
-            process for process in self._processes if not isinstance(process, pysim.PyClockProcess)
-        }
-        process = Clock(self._state, clock, phase, period)
-        self.clocks.append(process)
-        self._processes.add(process)
+        self.interpreted.add_clock(clock, phase, period)
 
-    def add_async_process(self, simulator: Any, process: Any) -> None:
-        super().add_async_process(simulator, self._with_context(ProcessContext, process))
+    def add_async_process(self, simulator: Any, constructor: Any) -> None:
+        process = Process(is_testbench=False, is_background=True)
+        process.start(constructor, ProcessContext(self._design, self, process))
+        self.processes.append(process)
+        self.interpreted.python.add_process(process)
 
-    def add_async_testbench(self, simulator: Any, process: Any, *, background: bool) -> None:
-        bench = self._with_context(TestbenchContext, process)
-        super().add_async_testbench(simulator, bench, background=background)
+    def add_async_testbench(self, simulator: Any, constructor: Any, *, background: bool) -> None:
+        testbench = Process(is_testbench=True, is_background=background)
+        testbench.start(constructor, TestbenchContext(self._design, self, testbench))
+        self._testbenches.append(testbench)
 
     def add_trigger_combination(self, combination: Any, *, oneshot: bool) -> Any:
-        self._quiet_steps = 0
-        self._quiet_since = self.now
-        first, *others = combination._triggers
-        is_tick = hasattr(first, "signal") and self.compiled.is_clock(first.signal)
-        if not is_tick:
-            self._refuse_glitches(combination._triggers)
-        elif any(type(trigger) is pysim.ChangedTrigger for trigger in others):
-            self._refuse_glitches(others)
-        return super().add_trigger_combination(combination, oneshot=oneshot)
+        return amaranth.TriggerState(self, combination, self.active_triggers, oneshot=oneshot)
+
+    def add_ticker(self, process: Process, domain: Any) -> Ticker:
+        """Call this once for each process and domain."""
+        ticker = Ticker(self, process, domain)
+        self.tickers.append(ticker)
+        self.interpreted.follow_ticker(ticker)
+        if self.circuit is not self.interpreted:
+            self.circuit.follow_ticker(ticker)
+        if ticker.has_async_reset:
+            self.add_signal_waker(domain.rst, ticker.on_async_reset)
+        return ticker
+
+    def add_signal_waker(self, signal: Any, waker: Waker) -> None:
+        wakers = self.signal_wakers.get(id(signal))
+        if wakers is None:
+            wakers = self.signal_wakers[id(signal)] = SignalWakers(signal)
+            self.interpreted.follow_signal(wakers)
+        wakers.wakers.append(waker)
+        if self.circuit is not self.interpreted:
+            self.circuit.follow_signal(wakers)
+
+    def set_delay_waker(self, interval: int, waker: Callable[[], None]) -> None:
+        self._delays[waker] = self.circuit.now + interval
+        self._find_limit()
+
+    def get_value(self, expr: Any) -> int:
+        port = self.ports.readable.get(id(expr))
+        if port is None:
+            return amaranth.evaluate(self.values, Value.cast(expr))
+        word, sign = port
+        return (self.ports.values[word] ^ sign) - sign
+
+    def read(self, expr: Any) -> Any:
+        """An expression's value as a testbench gets it, which may be an enumeration's member."""
+        value = self.get_value(expr)
+        if isinstance(expr, ValueCastable):
+            shape = expr.shape()
+            if isinstance(shape, ShapeCastable):
+                return shape.from_bits(value)
+        return value
+
+    def set_value(self, expr: Any, value: int) -> None:
+        amaranth.assign(self.values, Value.cast(expr), value)
+
+    def step_design(self) -> None:
+        if self.circuit is not self.interpreted:
+            self.circuit.settle()
+            return
+        start = perf_counter()
+        self.interpreted.python.step_design()
+        if self._may_compile and self.pace.has_earned_more(perf_counter() - start):
+            self._try_to_compile()
+
+    def advance(self) -> bool:
+        self.step_design()
+        self._run_testbenches()
+        self._advance_time()
+        return self._find_critical() is not None
+
+    def run(self, deadline: float) -> None:
+        """Take steps up to a deadline, or if there is none, for as long as anything is critical."""
+        self._deadline = deadline
+        self._find_limit()
+        critical = None
+        self.step_design()
+        while True:
+            self._run_testbenches()
+            if deadline is NO_DEADLINE and not (critical and critical.critical):
+                critical = self._find_critical()
+                if critical is None:
+                    self._advance_time()
+                    return
+            if not self.circuit.coast(self._limit):
+                self._advance_time()
+                if self.circuit.now >= deadline:
+                    return
+                self.step_design()
 
     @contextmanager
     def write_vcd(self, **options: Any) -> Iterator[None]:
-        with super().write_vcd(**options):
-            compiled = self.compiled
-            writer = self._vcd_writers[-1]
-            for signal in writer.vcd_signal_vars:
-                compiled.observe(self._state.slot_of(signal))
-            compiled.resume()
-            for memory_data, memory in compiled.design.memories.items():
-                self._recorded_memories[memory_data] = compiled.machine.memory_words(memory)
-            yield
+        """Amaranth begins and ends the file. The design may be compiled in between."""
+        self._interpret()
+        with self.interpreted.python.write_vcd(**options):
+            waveforms = self.interpreted.python.waveforms()
+            if any(each.shows_deltas for each in waveforms):
+                self._give_up("it writes a VCD with fs_per_delta")
+            elif len(waveforms) > 1:
+                self._give_up("it writes two VCDs at once")
+            try:
+                yield
+            finally:
+                self._interpret()
 
-    def _with_context(self, context_class: Any, function: Any) -> Any:
-        """Wrap a user's async function, so that it gets our context in place of Amaranth's."""
-        return lambda context: function(context_class(self._design, self, context._process))
+    def _run_testbenches(self) -> None:
+        """In the order in which they were added, until all are waiting."""
+        any_ran = True
+        while any_ran:
+            any_ran = False
+            for testbench in self._testbenches:
+                if testbench.runnable:
+                    testbench.runnable = False
+                    testbench.run()
+                    any_ran = True
 
-    def _refuse_glitches(self, triggers: Any) -> None:
-        """Amaranth wakes a bench in the delta cycle of a change, while logic is still settling."""
-        is_sampling = any(type(trigger) is pysim.SampleTrigger for trigger in triggers)
-        signals = [trigger.signal for trigger in triggers if hasattr(trigger, "signal")]
-        for signal in signals:
-            if self.compiled.node_of(signal) is None or self.compiled.is_clock(signal):
-                continue
-            if is_sampling:
-                raise UnsupportedError(
-                    f"sample() on a change of {signal.name} is not supported: use get() afterwards"
-                )
-            if self.compiled.may_glitch(signal, alone=len(signals) == 1):
-                raise UnsupportedError(
-                    f"waiting for a change of {signal.name} is not supported: it is combinational, "
-                    "and Amaranth would show its glitches. Use tick().until()"
-                )
+    def _find_critical(self) -> Process | None:
+        for process in (*self._testbenches, *self.processes):
+            if process.critical:
+                return process
+        return None
+
+    def _find_limit(self) -> None:
+        self._limit = min(self._deadline, min(self._delays.values(), default=NO_DEADLINE))
 
     def _advance_time(self) -> None:
-        """Takes the place of the timeline's own ``advance``. A VCD needs every step."""
-        if self._vcd_writers:
-            self._record_memories()
-        else:
-            self._quiet_steps += 1
-            if self._quiet_steps >= MIN_QUIET_STEPS and self._horizon:
-                self._quiet_steps = 0
-                if self._try_to_skip():
+        """Go to the next toggle of a clock or end of a delay, if there is any."""
+        times = [*self.circuit.next_toggles(), *self._delays.values()]
+        if not times:
+            return
+        time = min(times)
+        self.circuit.move_to(time)
+        if self._delays:
+            for waker in [waker for waker, due in self._delays.items() if due == time]:
+                del self._delays[waker]
+                waker()
+            self._find_limit()
+
+    def _try_to_compile(self) -> None:
+        from .compiled import Compiled, read_program  # LLVM is slow to import
+
+        try:
+            if self._program is None:
+                start = perf_counter()
+                self._program = read_program(self._design.fragment, self.interpreted.clocks)
+                self.pace.note_reading(perf_counter() - start)
+                if not self._program.is_cached() and not self.pace.has_earned_more(0):
                     return
-        self._advance_one_step()
+            self.circuit = Compiled(self, self._program)
+        except DesignError as error:
+            self._give_up(str(error))
+        except RecursionError:
+            self._give_up("an expression is nested too deeply")
+        else:
+            self.values = self.circuit.values
+            self._tally.note_compiled()
 
-    def _try_to_skip(self) -> bool:
-        longest_period = max((clock.period for clock in self.clocks), default=math.inf)
-        return self.now - self._quiet_since > longest_period and skip(self, self._horizon)
+    def _give_up(self, cause: str) -> None:
+        self._may_compile = False
+        self._tally.give_up(cause)
 
-    def _record_memories(self) -> None:
-        """Tell the VCD writers of the rows that have changed since the last step."""
-        for memory_data, memory in self.compiled.design.memories.items():
-            before = self._recorded_memories[memory_data]
-            after = self.compiled.machine.memory_words(memory)
-            if before == after:
-                continue
-            self._recorded_memories[memory_data] = after
-            words_a_row = words_for(memory.width)
-            pairs = enumerate(zip(before, after, strict=True))
-            changed_rows = {word // words_a_row for word, (old, new) in pairs if old != new}
-            for row in changed_rows:
-                for writer in self._vcd_writers:
-                    writer.update_memory(self.now, memory_data, row)
+    def _interpret(self) -> None:
+        """Go back to Amaranth's engine, until its next step has shown that the run goes on."""
+        if self.circuit is not self.interpreted:
+            compiled = self.circuit
+            self.circuit = self.interpreted
+            self.values = self.interpreted.values
+            compiled.hand_back()

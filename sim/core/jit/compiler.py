@@ -1,0 +1,75 @@
+"""LLVM IR to machine code for this processor, by way of the cache on disk."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from . import code_cache
+
+QUICK = 0
+"""An effort that takes the least time to compile."""
+THOROUGH = 2
+"""An effort that gives the fastest code."""
+
+
+class MachineCode:
+    """A compiled module. Keep it for as long as any of its functions is used."""
+
+    def __init__(self, text: str, effort: int = THOROUGH) -> None:
+        machine = _target_machine(effort)
+        key = _key(text, effort)
+        code = code_cache.load(key)
+        if code is None:
+            code = _compile(text, machine)
+            code_cache.store(key, code)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+
+    def address_of(self, function: str) -> int:
+        return self._engine.get_function_address(function)
+
+
+def is_cached(text: str, effort: int) -> bool:
+    """Whether a module would only have to be loaded."""
+    return code_cache.load(_key(text, effort)) is not None
+
+
+def _compile(text: str, machine: Any) -> bytes:
+    # Helpers are inlined, and variables put in registers. LLVM's optimiser would find little else
+    # to do, since the graph has already shared and folded the logic, and it is slow on wide values.
+    module = llvm.parse_assembly(text)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.add_sroa_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    return machine.emit_object(module)
+
+
+def _target_machine(effort: int) -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    name, features = _processor()
+    return target.create_target_machine(cpu=name, features=features, opt=effort, jit=True)
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def _key(text: str, effort: int) -> str:
+    """A digest of all that decides the code.
+
+    The text stands for the design and for the Tribit that wrote it, and this file for the rest of
+    Tribit, so that even an edited checkout never loads what another version made.
+    """
+    this_file = files(__package__).joinpath("compiler.py").read_bytes()
+    facts = (llvm.llvm_version_info, llvm.get_process_triple(), _processor(), effort)
+    return hashlib.sha256(this_file + repr(facts).encode() + text.encode()).hexdigest()
