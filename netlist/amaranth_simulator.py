@@ -75,6 +75,15 @@ class PythonEngine(_pysim.PySimEngine):
     def set_time(self, time: int) -> None:
         self._state.timeline.now = time
 
+    @property
+    def deltas(self) -> int:
+        """How many delta cycles there have been."""
+        return self._delta_cycles
+
+    @deltas.setter
+    def deltas(self, count: int) -> None:
+        self._delta_cycles = count
+
     def waveforms(self) -> list["Waveforms"]:
         """Those that are being written."""
         return [Waveforms(writer) for writer in self._vcd_writers if writer.vcd_writer]
@@ -98,7 +107,7 @@ class Waveforms:
 
     def __init__(self, writer: Any) -> None:
         self._writer = writer
-        self.shows_deltas = bool(writer.fs_per_delta)
+        self.fs_per_delta: int = writer.fs_per_delta
 
     def record_everything(self) -> None:
         """Have it note the present value of every slot, as that of time 0."""

@@ -12,6 +12,8 @@ from .records import (
     ANY_LEVEL,
     AT_LIMIT,
     CONSTANT,
+    EFFECTS_WORD,
+    EPOCH,
     EQ,
     LOAD,
     LT,
@@ -29,10 +31,6 @@ from .records import (
 
 __all__ = ["coast", "settle"]
 
-MAX_DELTAS = 40_000
-"""In one call."""
-MIN_DELTAS_LEFT = 1_000
-"""With fewer than this left, no new time step is begun."""
 EPOCH_DIGITS = 18
 HASH = 35
 DIGIT_ZERO = 48
@@ -42,7 +40,7 @@ NEW_LINE = 10
 def settle(control: Any) -> int:
     """Take delta cycles until nothing changes."""
     control.fired = 0
-    control.deltas_left = MAX_DELTAS
+    control.deltas_left = control.max_deltas
     if control.poked:
         enqueue(control, control.poked)
         control.poked = 0
@@ -52,8 +50,8 @@ def settle(control: Any) -> int:
 def coast(control: Any) -> int:
     """From a settled state, run the clocks until a watch fires or the limit is reached."""
     control.fired = 0
-    control.deltas_left = MAX_DELTAS
-    while control.deltas_left > MIN_DELTAS_LEFT:
+    control.deltas_left = control.max_deltas
+    while control.deltas_left > control.max_deltas // 2:
         time = next_toggle(control)
         if time >= control.limit:
             return AT_LIMIT
@@ -104,6 +102,8 @@ def take_deltas(control: Any) -> int:
         control.deltas_left -= 1
         if control.must_stop or not control.deltas_left:
             return UNSETTLED
+    if control.recording:
+        count_delta(control.recording)  # Amaranth takes one more, to see that nothing changes
     if control.fired:
         return SETTLED_WITH_NEWS
     return SETTLED
@@ -239,7 +239,6 @@ def operate(step: Any, first: int, second: int) -> int:
 def record(control: Any, changes: int) -> None:
     """Write the variables that the last commit changed."""
     recording = control.recording
-    recording.deltas += 1
     for place in range(changes):
         variable = recording.variables[control.queue[place]]
         while variable:
@@ -251,18 +250,28 @@ def record(control: Any, changes: int) -> None:
                     write_time(control, recording)
                 write_variable(control, recording, variable)
             variable = variable.following
+    if changes > 1 or control.queue[0] != EFFECTS_WORD:
+        count_delta(recording)
     if recording.end > recording.full:
         control.must_stop = 1
+
+
+def count_delta(recording: Any) -> None:
+    recording.deltas += 1
+    if recording.fs_per_delta:
+        recording.has_time = 0
 
 
 def write_time(control: Any, recording: Any) -> None:
     recording.has_time = 1
     put(recording, HASH, 1)
     min_digits = 1
-    if control.epochs:
-        write_decimal(recording, control.epochs, 1)
+    time = control.now + recording.deltas * recording.fs_per_delta
+    epochs = control.epochs + time // EPOCH
+    if epochs:
+        write_decimal(recording, epochs, 1)
         min_digits = EPOCH_DIGITS
-    write_decimal(recording, control.now, min_digits)
+    write_decimal(recording, time % EPOCH, min_digits)
     put(recording, NEW_LINE, 1)
 
 

@@ -18,16 +18,13 @@ from ....netlist import design as form
 from ....netlist.from_amaranth import Design
 from ....netlist.graph import Node, mask
 from ....netlist.process import Firing, Write
-from ..jit.compiler import THOROUGH, MachineCode, is_cached
+from ..jit.compiler import MachineCode, is_cached
 from ..jit.emitter import Emitter, Value, WritePort, literal
 from ..jit.layout import Layout, words_for, zeroed_words
 from . import kernel
 from .pieces import Piece, Pieces, Update
-from .records import RECORDS
+from .records import EFFECTS_WORD, RECORDS
 from .translate import translate
-
-EFFECTS_WORD = 1
-"""This word counts up whenever an effect is to happen."""
 
 _PARAMETERS = "ptr noalias %state, ptr noalias %next, ptr noalias %outputs"
 _KERNEL_FUNCTION = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
@@ -72,12 +69,12 @@ class Program:
         self.woken_by_other = self._readers_table(level=1)
 
     def is_cached(self) -> bool:
-        return is_cached(self.text, EFFORT)
+        return is_cached(self.text)
 
     @cached_property
     def functions(self) -> int:
         """The address of the table of functions. The first use compiles them."""
-        self._code = MachineCode(self.text, EFFORT)
+        self._code = MachineCode(self.text)
         return ctypes.CFUNCTYPE(ctypes.c_uint64)(self._code.address_of("functions"))()
 
     def _table_of_functions(self) -> str:
@@ -185,8 +182,3 @@ class Program:
         start = len(self.lists)
         self.lists.extend([*numbers, 0])
         return start
-
-
-import os
-
-EFFORT = int(os.environ.get("EFFORT", THOROUGH))

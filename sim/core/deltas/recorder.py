@@ -42,7 +42,8 @@ class _Lines(dict[str, str]):
 
 
 class Recorder:
-    def __init__(self, waveforms: Waveforms, storage: Storage) -> None:
+    def __init__(self, waveforms: Waveforms, storage: Storage, deltas: int) -> None:
+        """``deltas`` is how many delta cycles there have been, which is at least one."""
         self._waveforms = waveforms
         self._storage = storage
         self._lines = _Lines()
@@ -56,13 +57,13 @@ class Recorder:
         self._buffer = ctypes.create_string_buffer(BUFFER_BYTES + most_in_a_delta)
         self._start = ctypes.addressof(self._buffer)
         self.recording = Recording(
-            variables=address_of(storage.variables),
             digits=address_of(_DIGITS),
             end=self._start,
             full=self._start + BUFFER_BYTES,
+            deltas=deltas,
+            fs_per_delta=waveforms.fs_per_delta,
         )
-        storage.recording = self.recording
-        storage.control.recording = ctypes.addressof(self.recording)
+        storage.start_recording(self.recording)
 
     def flush_if_full(self) -> None:
         if self.recording.end > self.recording.full:

@@ -19,6 +19,9 @@ TIRED = 4
 EPOCH = 10**18
 """Time is kept as a number of these and the femtoseconds left over, since 64 bits hold 5 hours."""
 
+EFFECTS_WORD = 1
+"""This word counts up whenever a print or a failed assertion is due."""
+
 ANY_LEVEL = 2
 """As a watch's ``level``: every change counts as an edge."""
 
@@ -51,6 +54,7 @@ class Control(ctypes.Structure):
         "queue_length",
         "poked",  # one more such word, which is the quickest for Python to hand over
         "flips",  # for each word in the queue, the bits that have just changed
+        "max_deltas",  # for one call
         "deltas_left",
         # Time.
         "clocks",
@@ -104,7 +108,8 @@ class Recording(ctypes.Structure):
         "digits",  # an array with each byte's eight binary digits, as text
         "end",  # the address at which the next text goes
         "full",  # the kernel stops once `end` is past this
-        "deltas",  # how many have been recorded
+        "deltas",  # how many there have been, as Amaranth counts them
+        "fs_per_delta",  # how much later each of them makes all times seem
         "has_time",  # whether the present time has been written
     )
 

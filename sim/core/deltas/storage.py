@@ -16,7 +16,7 @@ from ..jit.layout import WORD_BITS, read_value, words_for, write_value, zeroed_w
 from ..jit.runtime import address_of
 from .ports import Ports
 from .program import Program
-from .records import Control
+from .records import Control, Recording
 
 SPARE_QUEUE = 2
 """For the poked word, and for an output that is stored before it is known not to change."""
@@ -135,7 +135,7 @@ class Storage:
         }
         self.control = Control(functions=program.functions)
         self.address = ctypes.c_void_p(ctypes.addressof(self.control))
-        self.recording: Any = None
+        self.recording: Recording | None = None
         self._point_at_arrays()
 
         for wire, signal in program.design.signals.items():
@@ -169,6 +169,13 @@ class Storage:
         self._fixed["woken"][: len(pieces)] = array("Q", pieces)
         self.control.woken_count = len(pieces)
 
+    def start_recording(self, recording: Recording) -> None:
+        self.recording = recording
+        self.control.recording = ctypes.addressof(recording)
+        self._point_at_arrays()
+        if self._counts_deltas():
+            self._ports.writable.clear()
+
     def write_back(self) -> None:
         for slot in self.slots:
             slot.write_back()
@@ -179,8 +186,12 @@ class Storage:
         self._add_slot(signal, slot)
         if slot.width <= WORD_BITS:
             self._ports.readable[id(signal)] = word, slot.sign
-            if not slot.is_comb:
+            if not slot.is_comb and not self._counts_deltas():
                 self._ports.writable[id(signal)] = word, mask(slot.width)
+
+    def _counts_deltas(self) -> bool:
+        """Then even a ``set`` that changes nothing shows, and must go the long way."""
+        return self.recording is not None and self.recording.fs_per_delta > 0
 
     def _add_memory(self, data: Any, word: int) -> None:
         original = self._original.slots[self._original.get_memory(data)]

@@ -27,6 +27,10 @@ from .wakers import SignalWakers
 
 MAX_CLOCK_TIME = 2**62
 """For a phase or half a period. It is over an hour."""
+MAX_DELTAS = 50_000
+"""In one call of the kernel, so that Ctrl-C is seen and a long wait is noticed."""
+SECONDS_AN_EPOCH = 5e-5
+"""About the least time that it takes to run through one."""
 EDGES_BEFORE_STEPS = 6
 """Python works out a new condition this many times before it is worth turning into steps."""
 MAX_CONDITIONS = 200
@@ -70,6 +74,7 @@ class Compiled:
         clocks = self._interpreted.clocks
         self.values = Storage(program, engine.ports, self._interpreted.values, len(clocks))
         self._control = self.values.control
+        self._control.max_deltas = MAX_DELTAS
         self._address = self.values.address
         self._settle = kernel_function("settle")
         self._coast = kernel_function("coast")
@@ -97,7 +102,7 @@ class Compiled:
         self._sprints = Sprints(program, self.values, engine)
         self._recorder: Recorder | None = None
         self._unrecorded = self._interpreted.python.waveforms()
-        if self.now:
+        if self.now or any(each.fs_per_delta for each in self._unrecorded):
             self._start_recording()
 
     @property
@@ -158,6 +163,8 @@ class Compiled:
         if outcome == TIRED:
             outcome = self._coast_far(limit)
         if outcome == AT_LIMIT:
+            if self._control.limit == EPOCH:  # on a slow clock, that comes before the kernel tires
+                self._sprint(SECONDS_AN_EPOCH, limit)
             return False
         self._finish_step(outcome)
         return True
@@ -199,6 +206,7 @@ class Compiled:
             waveforms.record_everything()
         if self._recorder:
             self._recorder.flush()
+            self._interpreted.python.deltas = self._recorder.recording.deltas
 
     def _finish_step(self, outcome: int) -> None:
         self._tell_of_fired_watches()
@@ -233,14 +241,15 @@ class Compiled:
         outcome = TIRED
         seconds = 0.0
         while outcome == TIRED:
-            if len(self._clocks) == 1 and not self._recorder:
-                self._sprint(seconds, limit)
+            self._sprint(seconds, limit)
             start = perf_counter()
             outcome = self._coast(self._address)
             seconds = perf_counter() - start
         return outcome
 
     def _sprint(self, seconds_waited: float, limit: float) -> None:
+        if len(self._clocks) != 1 or self._recorder:
+            return
         (clock,) = self._clocks
         (toggle,) = self.next_toggles()
         period = 2 * clock.half_period
@@ -283,10 +292,10 @@ class Compiled:
     def _start_recording(self) -> None:
         """Not at time 0, of which a VCD holds only the last values."""
         for waveforms in self._unrecorded:
-            if not self.now:
+            if not self.now and not waveforms.fs_per_delta:
                 self.values.write_back()
                 waveforms.record_everything()
             waveforms.end_header()
-            self._recorder = Recorder(waveforms, self.values)
+            self._recorder = Recorder(waveforms, self.values, self._interpreted.python.deltas)
         self._unrecorded = []
         self._limit = None

@@ -7,8 +7,8 @@ from ....netlist import design as form
 from ....netlist.amaranth_simulator import raise_at, value_to_string
 from ....netlist.process import Firing
 from ..backend import sign_bit
-from ..deltas.program import EFFECTS_WORD, Program
-from ..deltas.records import ANY_LEVEL, Watch
+from ..deltas.program import Program
+from ..deltas.records import ANY_LEVEL, EFFECTS_WORD, Watch
 from ..jit.layout import read_value
 
 

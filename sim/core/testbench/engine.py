@@ -164,10 +164,7 @@ class Engine(amaranth.EngineBase):
         """Amaranth begins and ends the file. The design may be compiled in between."""
         self._interpret()
         with self.interpreted.python.write_vcd(**options):
-            waveforms = self.interpreted.python.waveforms()
-            if any(each.shows_deltas for each in waveforms):
-                self._give_up("it writes a VCD with fs_per_delta")
-            elif len(waveforms) > 1:
+            if len(self.interpreted.python.waveforms()) > 1:
                 self._give_up("it writes two VCDs at once")
             try:
                 yield

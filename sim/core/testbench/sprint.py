@@ -1,13 +1,14 @@
 """Takes a long wait on the cycle-based back end, which settles logic at once and jumps idle time.
 
-That is true to delta cycles only while nobody could see one: the design has one running clock, which
-no logic reads; nothing is clocked or reset by logic; and no combinational signal is awaited, printed
-or asserted on. A sprint is a number of whole periods. It stops short of any edge that Python has a
-part in, which the kernel then takes: its *alarm* says that the next edge is one of those.
+That is true to delta cycles only while nobody could see one. So the design must have one running
+clock, which no logic reads; nothing may be clocked or reset by logic; and no combinational signal
+may be awaited, printed or asserted on.
+
+A sprint is a number of whole periods. It stops short of any edge that Python has a part in, which
+the kernel then takes. Its *alarm* says that the next edge is one of those.
 """
 
 from array import array
-from contextlib import suppress
 from typing import Any
 
 from ....netlist import design as form
@@ -19,6 +20,7 @@ from ....netlist.lower import Lowering, SimulatorLowering
 from ....netlist.resolve import resolve
 from ....netlist.walk import driven_by, read_by, split_target
 from ..backend import SavedState
+from ..deltas.ports import Ports
 from ..deltas.program import Program
 from ..deltas.storage import Storage
 from ..jit.build import Build
@@ -42,54 +44,52 @@ class Sprints:
 
     def run(self, seconds_waited: float, max_periods: int) -> int:
         """Take as many periods as can be, and say how many. The logic is then left to settle."""
+        (clock,) = self._engine.interpreted.clocks
+        clocked = [ticker for ticker in self._engine.tickers if ticker.domain.clk is clock.signal]
+        waiting = [ticker for ticker in clocked if ticker.watch.countdown]
+        periods = min([MAX_PERIODS, max_periods, *(each.watch.countdown - 1 for each in waiting)])
+        if periods < MIN_PERIODS or not self._is_possible:
+            return 0
         self._seconds_saved_up += seconds_waited
         can_compile = self._seconds_saved_up >= self._engine.pace.sprint_price
-        if self._track is None and self._is_possible and can_compile:
-            self._is_possible = False
-            with suppress(DesignError, RecursionError):
-                (clock,) = self._engine.interpreted.clocks
-                self._track = _Track(self._program.design, clock.signal)
+        if self._track is None and can_compile:
+            try:
+                self._track = _Track(self._program, clock.signal)
+            except (DesignError, RecursionError):
+                self._is_possible = False
         if self._track is None:
             return 0
 
-        tickers = [ticker for ticker in self._engine.tickers if ticker.watch.countdown]
-        tickers = [ticker for ticker in tickers if ticker.domain.clk is self._track.clock]
-        edges_left = [ticker.watch.countdown - 1 for ticker in tickers]
-        periods = min(MAX_PERIODS, max_periods, *edges_left)
-        if periods < MIN_PERIODS:
-            return 0
         try:
-            alarm = self._track.alarm(tickers, self._awaited_signals())
+            alarm = self._track.alarm(waiting, self._awaited_signals(clock.signal))
             if not self._track.is_compiled(alarm):
                 if not can_compile:
                     return 0
                 self._seconds_saved_up = 0.0
-            taken = self._track.run(alarm, periods, self._program, self._engine.ports)
+            taken = self._track.run(alarm, periods, self._engine.ports)
         except UnsupportedError:
             return 0
 
-        for ticker in self._engine.tickers:
-            if ticker.domain.clk is self._track.clock:
-                ticker.watch.edges += taken
-        for ticker in tickers:
+        for ticker in clocked:
+            ticker.watch.edges += taken
+        for ticker in waiting:
             ticker.watch.countdown -= taken
         if taken:
             self._storage.wake(self._program.combinational)
         return taken
 
-    def _awaited_signals(self) -> list[Any]:
+    def _awaited_signals(self, clock: Any) -> list[Any]:
         signals = [each.signal for each in self._engine.signal_wakers.values() if each.wakers]
-        for ticker in self._engine.tickers:
-            if ticker.domain.clk is not self._track.clock:
-                signals.append(ticker.domain.clk)
-        return signals
+        clocks = [ticker.domain.clk for ticker in self._engine.tickers]
+        return signals + [other for other in clocks if other is not clock]
 
 
 class _Track:
     """A design in cycles. Raises ``UnsupportedError`` if that could differ from its deltas."""
 
-    def __init__(self, design: Design, clock: Any) -> None:
-        self.clock = clock
+    def __init__(self, program: Program, clock: Any) -> None:
+        design = program.design
+        self._clock = clock
         self._netlist = resolve(flatten_domains(design.top, design.domains, SimulatorLowering))
         self._wires = {id(signal): wire for wire, signal in design.signals.items()}
         self._clock_wire = self._wires.get(id(clock))
@@ -99,6 +99,7 @@ class _Track:
         self._running_bits = sum(1 << design.domains.index(domain) for domain in running)
         self._registers = _whole_registers(self._netlist, design)
         self._build = Build(design, self._netlist)
+        self._runs = self._runs_of_words(program)
         self._machines: dict[Node, tuple[Machine, int]] = {}  # for each alarm, with its wire
 
     def alarm(self, tickers: list[Any], awaited_signals: list[Any]) -> Node:
@@ -118,14 +119,15 @@ class _Track:
                 causes.append(
                     graph.invert(graph.equal(self._netlist.registers[register], register))
                 )
-            elif signal is self.clock or (wire and wire not in self._netlist.inputs):
+            elif signal is self._clock or (wire and wire not in self._netlist.inputs):
                 raise UnsupportedError("a wait for logic, or for the clock as a signal")
         return graph.invert(graph.every(map(graph.invert, causes)))
 
     def is_compiled(self, alarm: Node) -> bool:
         return alarm in self._machines
 
-    def run(self, alarm: Node, periods: int, program: Program, ports: Any) -> int:
+    def run(self, alarm: Node, periods: int, ports: Ports) -> int:
+        """Run from the kernel's values, and leave it the new ones. Gives the periods taken."""
         if alarm not in self._machines:
             machine = Machine(self._build)
             wire = self._build.add_wire(alarm)
@@ -138,8 +140,7 @@ class _Track:
         edges = self._netlist.edges
         assert edges
         write_value(state, layout.offsets[edges], edges.width, self._running_bits)
-        runs = self._runs_of_words(program)
-        for here, there, count in runs:
+        for here, there, count in self._runs:
             state[here : here + count] = ports.values[there : there + count]
         machine.restore(SavedState(self._build, 0, state.tobytes()))
         if machine.get(wire):
@@ -148,7 +149,7 @@ class _Track:
             pass
 
         state = array("Q", machine.save().contents)
-        for here, there, count in runs:
+        for here, there, count in self._runs:
             ports.values[there : there + count] = state[here : here + count]
             ports.next_values[there : there + count] = state[here : here + count]
         return machine.cycle
@@ -168,7 +169,7 @@ class _Track:
     def _node_of(self, value: Any) -> Node:
         expression, signals = read_expression(value)
         for signal in signals.values():
-            if self._wires.get(id(signal)) not in self._netlist.wires or signal is self.clock:
+            if self._wires.get(id(signal)) not in self._netlist.wires or signal is self._clock:
                 raise UnsupportedError("a condition on the clock, or on a signal of the testbench")
         nodes = {wire: self._netlist.wires[self._wires[id(each)]] for wire, each in signals.items()}
         return Lowering(self._netlist.graph, nodes.__getitem__)(expression)

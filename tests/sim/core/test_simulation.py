@@ -204,3 +204,27 @@ def test_memory_does_not_grow_with_a_traced_run(tmp_path):
             tracemalloc.stop()
     assert (tmp_path / "long.vcd").stat().st_size > 500_000
     assert late - early < 30_000
+
+
+def test_until_stops_in_the_same_cycle_after_a_restore():
+    m, count, high = Module(), Signal(8), Signal(name="high")
+    m.d.sync += count.eq(count + 1)
+    m.d.comb += high.eq(count[3])
+    simulation = Simulation(m)
+    start = simulation.snapshot()
+    for _ in range(2):
+        simulation.tick(100, until="high")
+        assert (simulation.cycle, simulation.get("high")) == (8, 1)
+        simulation.restore(start)
+
+
+def test_wires_that_are_read_often_come_from_compiled_code(monkeypatch):
+    m, count, wide = Module(), Signal(8), Signal(100, name="wide")
+    m.d.sync += count.eq(count + 1)
+    m.d.comb += wide.eq((count * 3 + 1) << 70)
+    simulation = Simulation(m)
+    for cycle in range(600):
+        if cycle == 500:
+            monkeypatch.delattr("tribit.sim.core.jit.probe.compute")
+        assert simulation.get("wide") == (cycle % 256 * 3 + 1) << 70
+        simulation.tick()

@@ -1,69 +1,18 @@
-"""The same testbenches on Amaranth's simulator and on ours, which must see the same things."""
+"""The same testbenches on both simulators, over Amaranth's library and designs made by hand."""
 
-import gc
-import io
 import random
-from contextlib import redirect_stdout
 
 import pytest
-from amaranth import Cat, ClockDomain, ClockSignal, Instance, Module, Signal, signed
+from amaranth import Cat, ClockDomain, Module, Signal, signed
 from amaranth.hdl import Assert, Cover, Format, Print
 from amaranth.lib import cdc, crc, data, enum, fifo
 from amaranth.lib.memory import Memory
-from amaranth.sim import DomainReset
 from amaranth.sim import Simulator as Reference
 
-from support.random_designs import RandomDesign
-from support.vcd_files import read_vcd
-from tribit.sim import Simulator, UnsupportedError
-from tribit.sim.core.testbench import engine
+from support.two_simulators import compiling_after, same
+from tribit.sim import Simulator
 
-# Amaranth's `repeat` and `until` complain when a bench that is still waiting is thrown away.
-pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-
-
-@pytest.fixture(autouse=True)
-def collect_abandoned_benches():
-    yield
-    gc.collect()
-
-
-def same(build, vcd=None, deadline=None):
-    """`build` gives a design and a function that sets a simulator up. Gives what was logged."""
-    logs, waves = [], []
-    for kind in Reference, Simulator:
-        log, (design, set_up) = [], build()
-        simulator = kind(design)
-        set_up(simulator, lambda *seen, s=simulator, log=log: log.append((s._engine.now, *seen)))
-        with redirect_stdout(io.StringIO()) as printed:
-            try:
-                if vcd:
-                    with simulator.write_vcd(str(vcd)):
-                        simulator.run()
-                    waves.append({name: settled(each) for name, each in read_vcd(vcd).items()})
-                elif deadline:
-                    simulator.run_until(deadline)
-                else:
-                    simulator.run()
-            except (AssertionError, DomainReset) as error:
-                log.append(repr(error))
-        logs.append([*log, printed.getvalue(), simulator._engine.now])
-    assert logs[0] == logs[1]
-    assert waves[:1] == waves[1:]
-    return logs[0]
-
-
-def settled(changes):
-    """Without the glitches within one instant."""
-    last = list(dict(changes).items())
-    return [
-        now for before, now in zip([(0, None), *last], last, strict=False) if now[1] != before[1]
-    ]
-
-
-@pytest.fixture
-def skips(monkeypatch):
-    return [1]
+slow = pytest.mark.slow
 
 
 def two_domains(inner):
@@ -76,7 +25,7 @@ def two_domains(inner):
 @pytest.mark.slow
 @pytest.mark.parametrize("traced", [False, True])
 @pytest.mark.parametrize("kind", ["SyncFIFO", "SyncFIFOBuffered", "AsyncFIFO", "AsyncFIFOBuffered"])
-def test_fifos(kind, traced, tmp_path, skips):
+def test_fifos(kind, traced, tmp_path):
     sides = ("write", "read") if "Async" in kind else ("sync", "sync")
 
     def build():
@@ -110,11 +59,17 @@ def test_fifos(kind, traced, tmp_path, skips):
 
         return m, set_up
 
-    assert len(same(build, traced and tmp_path / "a.vcd")) > 90
-    assert any(skips) != traced
+    assert len(same(build, after=50, vcd=traced and tmp_path / "a.vcd")) > 90
 
 
-@pytest.mark.parametrize("periods", [(1e-6, 1e-6), (1e-6, 3e-6), (1.7e-6, 0.6e-6)])
+@pytest.mark.parametrize(
+    "periods",
+    [
+        (1e-6, 3e-6),
+        pytest.param((1e-6, 1e-6), marks=slow),
+        pytest.param((1.7e-6, 0.6e-6), marks=slow),
+    ],
+)
 @pytest.mark.parametrize("kind", ["FF", "AsyncFF", "Reset", "Pulse"])
 def test_clock_domain_crossings(kind, periods):
     def build():
@@ -177,35 +132,13 @@ def test_crc(name, check):
     assert same(build)[8][1] == check
 
 
-@pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 1)) for n in range(20)]
-)
-def test_random_designs(seed):
-    def build():
-        source, rng = RandomDesign(seed, quiet=True), random.Random(seed)
-
-        def set_up(simulator, log):
-            async def bench(ctx):
-                for _ in range(12):
-                    ctx.set(signal := rng.choice(source.inputs), source.number(len(signal)))
-                    log(await ctx.tick().sample(*source.readable).repeat(rng.choice([1, 3, 120])))
-                    log([ctx.get(signal) for signal in source.readable])
-
-            simulator.add_clock(1e-6)
-            simulator.add_testbench(bench)
-
-        return source, set_up
-
-    assert len(same(build)) == 26
-
-
 class Colour(enum.Enum, shape=2):
     RED, GREEN, BLUE = range(3)
 
 
 @pytest.mark.parametrize("edge", ["pos", "neg"])
 @pytest.mark.parametrize("ending", ["assert", "logic", "reset", "deadline"])
-def test_memories_prints_asserts_and_resets(edge, ending, skips):
+def test_memories_prints_asserts_and_resets(edge, ending):
     def build():
         m = Module()
         m.domains.sync = domain = ClockDomain(clk_edge=edge, async_reset=edge == "neg")
@@ -247,7 +180,6 @@ def test_memories_prints_asserts_and_resets(edge, ending, skips):
     assert log[0][1] == [56, 56, 0, -100]
     assert "0x1c8 -7 BLUE\nCoverage hit" in log[-2]
     assert ("violated: 1500" in str(log)) == (ending in ("assert", "logic"))
-    assert any(skips)
 
 
 def test_a_clock_driven_by_hand_a_process_and_a_second_run():
@@ -268,49 +200,6 @@ def test_a_clock_driven_by_hand_a_process_and_a_second_run():
     for kind in Reference, Simulator:
         simulator = kind(m)
         simulator.add_process(doubler), simulator.add_testbench(bench)
-        simulator.run(), simulator.reset(), simulator.run()
+        with compiling_after(3):
+            simulator.run(), simulator.reset(), simulator.run()
     assert seen == [12] * 4
-
-
-@pytest.mark.parametrize(
-    ("cause", "add"),
-    [
-        ("Instance", lambda m, a, cd: m.submodules.__iadd__(Instance("PLL"))),
-        ("made by logic", lambda m, a, cd: m.d.sync.__iadd__(cd.clk.eq(~cd.clk))),
-        ("made by logic", lambda m, a, cd: m.d.comb.__iadd__(cd.clk.eq(ClockSignal()))),
-        ("reads a clock", lambda m, a, cd: m.d.comb.__iadd__(Signal().eq(a & ClockSignal()))),
-        ("combinational Print", lambda m, a, cd: m.d.comb.__iadd__(Print(a))),
-    ],
-)
-def test_designs_that_are_refused_by_name(cause, add):
-    m, a = Module(), Signal()
-    m.domains.other = other = ClockDomain()
-    m.d.sync += a.eq(~a)
-    m.d.other += Signal().eq(a)
-    add(m, a, other)
-    with pytest.raises(UnsupportedError, match=cause):
-        Simulator(m)
-
-
-@pytest.mark.parametrize("cause", ["race", "sample", "glitches", "generator"])
-def test_benches_that_are_refused_by_name(cause):
-    m, a, b = Module(), Signal(), Signal()
-    m.domains.sync = domain = ClockDomain()
-    m.d.sync += b.eq(a)
-    m.d.comb += (both := Signal()).eq(a & b)
-
-    async def race(ctx):
-        ctx.set(Cat(domain.clk, a), 3)
-
-    async def sample(ctx):
-        await ctx.changed(a).sample(b)
-
-    async def glitches(ctx):
-        await ctx.posedge(both)
-
-    def generator():
-        yield
-
-    simulator = Simulator(m)
-    with pytest.raises(UnsupportedError, match=cause):
-        simulator.add_testbench(locals()[cause]), simulator.run()
