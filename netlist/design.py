@@ -22,6 +22,11 @@ class Const(Expr):
     value: int
 
 
+Setting = int | float | str | Const
+"""The value of an attribute, or of an instance's parameter."""
+Direction = Literal["in", "out", "inout"]
+
+
 @dataclass(frozen=True)
 class Field:
     """A member of a structured wire."""
@@ -44,6 +49,8 @@ class Wire(Expr):
     fields: dict[str, Field]
     is_text: bool = False
     """Whether it holds a character, which the source says with ``decoder=chr``."""
+    attributes: dict[str, Setting] = field(default_factory=dict)
+    """For synthesis tools, such as ``ASYNC_REG``."""
 
 
 @dataclass(eq=False)
@@ -189,6 +196,37 @@ class Memory:
     """Every row, as unsigned bits."""
     write_ports: list[WritePort]
     read_ports: list[ReadPort]
+    attributes: dict[str, Setting] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Connection:
+    """What a port of an :class:`Instance` is connected to."""
+
+    direction: Direction
+    value: Expr
+    is_pad: bool
+    """Whether the value is made of pads, which are Amaranth's ``IOPort``s, and not of signals."""
+
+
+@dataclass(eq=False)
+class Instance:
+    """A use of a module that is not part of the design, such as a vendor's PLL."""
+
+    module: str
+    parameters: dict[str, Setting]
+    connections: dict[str, Connection]
+
+
+@dataclass(eq=False)
+class Buffer:
+    """An I/O buffer: it drives ``output`` on to the pads while ``enable`` is high."""
+
+    pads: Expr
+    input: Expr | None
+    """Takes the level of the pads."""
+    output: Expr | None
+    enable: Expr | None
 
 
 @dataclass(eq=False)
@@ -207,9 +245,12 @@ class Block:
     memory: Memory | None = None
     children: list["Block"] = field(default_factory=list)
     opaque: list[str] = field(default_factory=list)
-    """Names of what the source holds and this form does not, such as ``Instance('PLL')``."""
+    """Names of what the source holds and cannot be simulated, such as ``Instance('PLL')``."""
     effects: list[Effect] = field(default_factory=list)
     """Those among the statements, listed again for tools that must refuse them."""
+    instance: Instance | None = None
+    buffer: Buffer | None = None
+    attributes: dict[str, Setting] = field(default_factory=dict)
 
     @property
     def doc(self) -> str:

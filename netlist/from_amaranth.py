@@ -3,17 +3,19 @@
 This is the one file that touches Amaranth's private classes.
 """
 
-from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
-from amaranth.hdl import ClockDomain, Shape, Signal, Value, ValueCastable
+from amaranth.hdl import ClockDomain, Module, Shape, Signal, Value, ValueCastable
 from amaranth.lib import wiring
 
 from . import design as form
 from .errors import DesignError, UnsupportedError
 from .graph import mask
+from .ports import offered_signals, unused_name
 from .walk import driven_below
 
 _ast: Any = import_module("amaranth.hdl._ast")
@@ -23,6 +25,7 @@ _xfrm: Any = import_module("amaranth.hdl._xfrm")
 
 _MAX_STATE_BITS = 12
 """Of an FSM's state signal, only the values that fit in this many bits are looked up by name."""
+_DIRECTIONS: dict[str, form.Direction] = {"i": "in", "o": "out", "io": "inout"}
 
 
 Substitute = Callable[[Any], Any | None]
@@ -46,6 +49,8 @@ class Design:
     memories: dict[Any, form.Memory]
     """By Amaranth's ``MemoryData``."""
     _fragment: Any
+    pads: dict[Any, form.Wire] = field(default_factory=dict)
+    """By Amaranth's ``IOPort``. No block lists these among its wires."""
 
     def the_domain(self) -> form.Domain | None:
         """The one clock domain, if there is any, for tools that take no more."""
@@ -57,15 +62,17 @@ class Design:
     def ports(self) -> dict[str, tuple[Signal, Any]]:
         """The top block's ports, clocks and resets, as Amaranth's writers take them."""
         directions = {"in": _ir.PortDirection.Input, "out": _ir.PortDirection.Output}
-        ports = {
-            name: (self.signals[self.top.wires[name]], directions[direction])
-            for name, direction in self.top.ports.items()
-        }
         driven = driven_below(self.top)
+        ports = {}
+        for name, direction in self.top.ports.items():
+            wire = self.top.wires[name]
+            ports[name] = self.signals[wire], directions["out" if wire in driven else direction]
+        listed = {self.top.wires[name] for name in self.top.ports}
         for domain in self.domains:
             for wire in domain.wires():
-                if wire not in driven:
-                    ports[wire.name] = self.signals[wire], directions["in"]
+                if wire not in driven and wire not in listed:
+                    listed.add(wire)
+                    ports[unused_name(wire.name, ports)] = self.signals[wire], directions["in"]
         return ports
 
     def fragment(self) -> Any:
@@ -82,12 +89,56 @@ def read(elaboratable: Any, substitute: Substitute | None = None) -> Design:
     return replace(read_prepared(with_domains), _fragment=fragment)
 
 
+def read_with_ports(elaboratable: Any) -> Design:
+    """As :func:`read`, but a top block that declares no ports is given some.
+
+    They are the signals that it offers, or else those that its submodules do. One that the design
+    drives is an output, and any other an input.
+    """
+    design = read(elaboratable)
+    top = design.top
+    if top.ports:
+        return design
+    wires = {id(signal): wire for wire, signal in design.signals.items()}
+    driven = driven_below(top)
+    ports: dict[str, form.Wire] = {}
+    for name, signal in _outer_signals(design._fragment).items():
+        ports[name] = wire = wires.get(id(signal)) or _new_wire(signal)
+        design.signals[wire] = signal
+        top.ports[name] = "out" if wire in driven else "in"
+    others = {name: wire for name, wire in top.wires.items() if wire not in ports.values()}
+    top.wires = ports
+    for name, wire in others.items():
+        top.wires[unused_name(name, top.wires)] = wire
+    return design
+
+
+def _outer_signals(fragment: Any) -> dict[str, Signal]:
+    """What a fragment's object offers. A bare ``Module`` offers what its submodules do."""
+    origin = _origin(fragment)
+    if declared := ports_of(origin):
+        values = {name: port.value for name, port in declared.items()}
+        return {name: value for name, value in values.items() if isinstance(value, Signal)}
+    if not isinstance(origin, Module):
+        return offered_signals(origin)
+    signals: dict[int, tuple[str, Signal]] = {}
+    for sub, name, _ in fragment.subfragments:
+        prefix = f"{name}_" if name and len(fragment.subfragments) > 1 else ""
+        for port, signal in _outer_signals(sub).items():
+            signals.setdefault(id(signal), (prefix + port, signal))
+    named: dict[str, Signal] = {}
+    for name, signal in signals.values():
+        named[unused_name(name, named)] = signal
+    return named
+
+
 def read_prepared(fragment: Any) -> Design:
     """Read a fragment whose domains Amaranth has already made and handed down."""
     reader = _Reader()
     top = reader.block(fragment, ())
     reader.name_wires(top)
-    return Design(top, list(reader.domains.values()), reader.signals, reader.memories, fragment)
+    domains = list(reader.domains.values())
+    return Design(top, domains, reader.signals, reader.memories, fragment, reader.pads)
 
 
 def read_expression(value: Any) -> tuple[form.Expr, dict[form.Wire, Signal]]:
@@ -198,6 +249,7 @@ class _Reader:
         self.signals: dict[form.Wire, Signal] = {}
         self.domains: dict[int, form.Domain] = {}
         self.memories: dict[Any, form.Memory] = {}
+        self.pads: dict[Any, form.Wire] = {}
         self._wires: dict[int, form.Wire] = {}
         self._homes: dict[form.Wire, tuple[str, ...]] = {}  # the lowest block above all its users
 
@@ -213,14 +265,17 @@ class _Reader:
         self._block = block
         self._seen = {}
 
+        block.attributes = _settings(fragment.attrs)
         self._declare_wires(origin)
         if isinstance(fragment, _mem.MemoryInstance):
             block.memory = self._memory(fragment)
             self.memories[fragment._data] = block.memory
         elif isinstance(fragment, _ir.Instance):
             block.opaque.append(f"Instance({fragment.type!r})")
+            block.instance = self._instance(fragment)
         elif isinstance(fragment, _ir.IOBufferInstance):
             block.opaque.append("IOBufferInstance")
+            block.buffer = self._buffer(fragment)
         for domain, statements in fragment.statements.items():
             block.statements[self._domain(domain)] = self._statements(statements)
 
@@ -235,18 +290,23 @@ class _Reader:
         for wire, home in self._homes.items():
             if wire.name and wire not in named:
                 wires = blocks[home].wires
-                wires[_unused_name(wire.name, wires)] = wire
+                wires[unused_name(wire.name, wires)] = wire
 
     def _declare_wires(self, origin: Any) -> None:
         """List in the block its ports, then the signals kept in attributes of their own name."""
-        for name, port in ports_of(origin).items():
+        ports: dict[str, Port] = {}
+        with suppress(Exception):  # Amaranth takes a component that no longer fits its signature
+            ports = ports_of(origin)
+        for name, port in ports.items():
             if isinstance(port.value, Signal):
                 self._block.ports[name] = port.direction
                 self._block.wires[name] = self._wire(port.value)
-        for name, value in getattr(origin, "__dict__", {}).items():
-            signal = Value.cast(value) if isinstance(value, ValueCastable) else value
-            if isinstance(signal, Signal) and signal.name == name:
-                self._block.wires.setdefault(name, self._wire(signal))
+        for name, value in list(getattr(origin, "__dict__", {}).items()):
+            if isinstance(value, ValueCastable):
+                with suppress(Exception):  # one that the design never uses need not have a value
+                    value = Value.cast(value)
+            if isinstance(value, Signal) and value.name == name:
+                self._block.wires.setdefault(name, self._wire(value))
 
     def _wire(self, signal: Any) -> form.Wire:
         """The signal's wire, of which the block being read is noted as a user."""
@@ -299,7 +359,31 @@ class _Reader:
             for port in fragment._read_ports
         ]
         rows = tuple(row & mask(width) for row in fragment._data.init._raw)
-        return form.Memory(width, rows, writes, reads)
+        return form.Memory(width, rows, writes, reads, _settings(fragment._attrs))
+
+    def _instance(self, fragment: Any) -> form.Instance:
+        connections = {}
+        for name, (value, kind) in fragment.ports.items():
+            is_pad = isinstance(value, _ast.IOValue)
+            expr = self._pads(value) if is_pad else self._expr(value)
+            connections[name] = form.Connection(_DIRECTIONS[kind], expr, is_pad)
+        return form.Instance(fragment.type, _settings(fragment.parameters), connections)
+
+    def _buffer(self, fragment: Any) -> form.Buffer:
+        values = fragment.i, fragment.o, fragment.oe
+        pins = [None if value is None else self._expr(value) for value in values]
+        return form.Buffer(self._pads(fragment.port), *pins)
+
+    def _pads(self, value: Any) -> form.Expr:
+        if isinstance(value, _ast.IOSlice):
+            return form.Slice(len(value), False, self._pads(value.value), value.start)
+        if isinstance(value, _ast.IOConcat):
+            return form.Concat(len(value), False, tuple(map(self._pads, value.parts)))
+        if value not in self.pads:
+            pad = form.Wire(len(value), False, value.name, 0, True, states={}, fields={})
+            pad.attributes = _settings(value.attrs)
+            self.pads[value] = pad
+        return self.pads[value]
 
     def _statements(self, statements: Any) -> list[form.Statement]:
         body: list[form.Statement] = []
@@ -371,16 +455,6 @@ class _Reader:
         return form.Const(*size, 0)  # for a reset that does not exist, or an opaque value
 
 
-def _unused_name(wanted: str, taken: Container[str]) -> str:
-    """The first of ``x``, ``x_2``, ``x_3`` and so on that is not taken."""
-    name = wanted
-    copies = 1
-    while name in taken:
-        copies += 1
-        name = f"{wanted}_{copies}"
-    return name
-
-
 def _if_or_switch(
     test: form.Expr, cases: tuple[tuple[form.Patterns, list[form.Statement]], ...]
 ) -> form.Statement:
@@ -409,7 +483,22 @@ def _new_wire(signal: Any) -> form.Wire:
         states=_states(signal),
         fields=dict(_fields(signal._format, 0, "")),
         is_text=signal.decoder is chr,
+        attributes=_settings(signal.attrs),
     )
+
+
+def _settings(values: Any) -> dict[str, form.Setting]:
+    """Attributes or parameters. What is neither a number nor a constant is taken as text."""
+    settings: dict[str, form.Setting] = {}
+    for name, value in values.items():
+        if isinstance(value, _ast.Const):
+            setting = form.Const(len(value), value.shape().signed, value.value)
+        elif isinstance(value, int):
+            setting = int(value)
+        else:
+            setting = value if isinstance(value, float) else str(value)
+        settings[str(name)] = setting
+    return settings
 
 
 def _states(signal: Any) -> dict[int, str]:
@@ -422,7 +511,7 @@ def _states(signal: Any) -> dict[int, str]:
         for number in range(1 << min(len(signal), _MAX_STATE_BITS)):
             try:
                 states[number] = str(signal.decoder(number)).removesuffix(f"/{number}")
-            except LookupError:
+            except Exception:  # a user's decoder may fail in any way
                 break
     return states
 
@@ -450,7 +539,8 @@ def _fields(layout: Any, offset: int, prefix: str) -> Iterator[tuple[str, form.F
 def _formatted_value(member: Any) -> Any:
     """The value that a member's format shows, without any ``as_signed()`` around it."""
     if isinstance(member, _ast.Format):
-        value, _ = member._chunks[0]
+        values = [chunk[0] for chunk in member._chunks if not isinstance(chunk, str)]
+        value = values[0] if values else None
     else:
         value = member._value
     while isinstance(value, _ast.Operator):

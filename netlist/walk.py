@@ -105,15 +105,48 @@ def read_by(statements: Iterable[form.Statement]) -> list[form.Wire]:
 
 
 def driven_in(block: form.Block) -> list[form.Wire]:
-    """The wires that the block's own statements and memory drive, but not its children's."""
+    """The wires that the block itself drives, but not its children's, nor any pads."""
     driven = driven_by(statement for body in block.statements.values() for statement in body)
+    targets: list[form.Expr] = []
     if block.memory:
-        for port in block.memory.read_ports:
-            wires, _ = split_target(port.data)
-            driven += wires
+        targets += (port.data for port in block.memory.read_ports)
+    if block.instance:
+        for connection in block.instance.connections.values():
+            if connection.direction == "out" and not connection.is_pad:
+                targets.append(connection.value)
+    if block.buffer and block.buffer.input:
+        targets.append(block.buffer.input)
+    for target in targets:
+        wires, _ = split_target(target)
+        driven += wires
     return driven
 
 
 def driven_below(top: form.Block) -> set[form.Wire]:
     """The wires that are driven in this block or in any below it."""
     return {wire for block in top.walk() for wire in driven_in(block)}
+
+
+def registers_in(top: form.Block) -> dict[form.Wire, form.Domain]:
+    """The wires that change at a clock's edge, in this block or in any below it."""
+    registers: dict[form.Wire, form.Domain] = {}
+    for block in top.walk():
+        for domain, statements in block.statements.items():
+            if domain:
+                registers |= dict.fromkeys(driven_by(statements), domain)
+        for port in block.memory.read_ports if block.memory else ():
+            if port.domain:
+                registers |= dict.fromkeys(wires_in([port.data]), port.domain)
+    return {wire: domain for wire, domain in registers.items() if wire.width}
+
+
+def pads_in(block: form.Block) -> list[tuple[form.Expr, form.Direction]]:
+    """The pads that the block's own instance or buffer is connected to, and which way."""
+    if block.instance:
+        connections = block.instance.connections.values()
+        return [(each.value, each.direction) for each in connections if each.is_pad]
+    if not block.buffer:
+        return []
+    if not block.buffer.output:
+        return [(block.buffer.pads, "in")]
+    return [(block.buffer.pads, "inout" if block.buffer.input else "out")]

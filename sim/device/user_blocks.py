@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from amaranth.hdl import Elaboratable
 from amaranth.lib.wiring import Component
 
 from ... import hdl
@@ -14,7 +15,7 @@ from ...engine import users_code
 from ...engine.paths import typed_path
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError, MissingToolError
-from ...netlist.from_amaranth import Design, discard, ports_of, read
+from ...netlist.from_amaranth import Design, discard, ports_of, read_with_ports
 from ...netlist.readers import LANGUAGES, read_hdl
 from ...netlist.readers.gate_list import GateBlock
 
@@ -35,11 +36,11 @@ def _run(file: Path, name: str) -> ModuleType:
     return users_code.run_file(file, f"{hdl.__name__}.{USERS_PREFIX}{name}")
 
 
-def _components(module: ModuleType) -> list[type[Component]]:
-    """The components that a module defines itself, each once."""
+def _components(module: ModuleType, base: type = Component) -> list[type[Component]]:
+    """The subclasses of ``base`` that a module defines itself, each once."""
     classes = (each for each in vars(module).values() if isinstance(each, type))
     own = (cls for cls in classes if cls.__module__ == module.__name__)
-    return list(dict.fromkeys(cls for cls in own if issubclass(cls, Component)))
+    return list(dict.fromkeys(cls for cls in own if issubclass(cls, base)))
 
 
 def hdl_files(place: Path) -> list[Path]:
@@ -105,24 +106,31 @@ def load_block(file: Path, kind: Kind) -> type[Component]:
 def load_design(text: str) -> tuple[str, Design]:
     """Read ``FILE.py:CLASS``, and give the class's name and its design.
 
-    The class may also be a function that gives a component. It may be left out if the file
-    defines only one component.
+    The class is any ``Elaboratable``, or a function that gives one. It may be left out if the file
+    defines only one component, or no component and only one other such class.
     """
     path, name = _split_file_and_class(text)
     file = typed_path(path)
     with running_blocks([file]):
         module = _run(file, "design")
-        found = _components(module)
-        if not name and len(found) == 1:
-            name = found[0].__name__
+        found = _components(module, Elaboratable)
+        likeliest = _components(module) or found
+        if not name and len(likeliest) == 1:
+            name = likeliest[0].__name__
         if name not in vars(module):
             choices = ", ".join(cls.__name__ for cls in found) or "no component"
             raise DesignError(f"write {file}:CLASS, where the file defines {choices}")
         definition = vars(module)[name]
         component = definition() if callable(definition) else definition
-        if not ports_of(component):
-            raise DesignError(f"{name} declares no ports: make it an amaranth.lib.wiring.Component")
-        return name, read(component)
+        if not isinstance(component, Elaboratable):
+            raise DesignError(f"{name} gives {type(component).__name__}, and not an Elaboratable")
+        design = read_with_ports(component)
+        if not design.top.ports and not design.pads:
+            raise DesignError(
+                f"{name} has no ports: keep their signals in public attributes, "
+                "or make it an amaranth.lib.wiring.Component"
+            )
+        return name, design
 
 
 def _split_file_and_class(text: str) -> tuple[str, str]:
