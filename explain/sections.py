@@ -2,9 +2,13 @@
 
 import inspect
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
+from ..netlist import design as form
+from ..netlist.errors import UnsupportedError
 from ..netlist.from_amaranth import Design
+from ..netlist.walk import registers_in
 from ..netlist.writers import modules_of
 from ..netlist.writers.tree import Module
 from . import karnaugh, tables
@@ -35,6 +39,8 @@ class Explanation:
         self.name = name
         self._iec = iec
         self._is_latch = design.top.cls is NorLatch
+        self.obstacle = ""
+        """Why the design could not be taken apart into gates, if not for its size."""
         self.clocks_and_resets: set[str] = set()
         for domain in design.domains:
             self.clocks_and_resets |= {wire.name for wire in (domain.clock, domain.reset) if wire}
@@ -59,13 +65,17 @@ class Explanation:
         for block in self.design.top.walk():
             if block.memory:
                 bits += block.memory.width * len(block.memory.init)
-        if bits > MAX_WIRE_BITS or len(self.design.domains) > 1:
+        if bits > MAX_WIRE_BITS:
             return None
-        return Functions(self.design)
+        try:
+            return Functions(_logic_alone(self.design))
+        except UnsupportedError as error:
+            self.obstacle = str(error)
+            return None
 
     @property
     def functions(self) -> Functions:
-        """The design as gates. Raises ``TooLarge`` if it is large, or has several clock domains."""
+        """The design as gates. Raises ``TooLarge`` if it is large, or has an ``obstacle``."""
         if self._functions is None:
             raise TooLarge
         return self._functions
@@ -89,6 +99,23 @@ class Explanation:
 
         leaves = [module for module in self._modules[:-1] if not module.instances]
         return [module.name for module in sorted(leaves, key=bits)]
+
+    def inner_classes(self) -> list[str]:
+        """The names of the classes that it is made of, but for Amaranth's, the smallest first."""
+
+        def bits(block: form.Block) -> int:
+            return sum(wire.width for wire in block.paths().values())
+
+        _, *inner = self.design.top.walk()
+        classes = [block.cls for block in sorted(inner, key=bits) if block.cls]
+        own = [cls for cls in classes if not cls.__module__.startswith("amaranth.")]
+        return list(dict.fromkeys(cls.__name__ for cls in own))
+
+    def variable_bits(self) -> int:
+        """How many bits its inputs and registers have together."""
+        top = self.design.top
+        wires = [top.wires[name] for name, way in top.ports.items() if way == "in"]
+        return sum(wire.width for wire in {*wires, *registers_in(top)})
 
     def sheet(self) -> Sheet:
         """A schematic of gates where they are few, and else a block diagram."""
@@ -141,6 +168,36 @@ class Explanation:
             return []
         found = machines(self._functions, self.module, self.clocks_and_resets)
         return [_states_section(machine) for machine in found]
+
+
+def _logic_alone(design: Design) -> Design:
+    """Without what no table shows: effects, which edge the clock acts on, and when reset does."""
+    plain = {each: replace(each, falling_edge=False, async_reset=False) for each in design.domains}
+
+    def copy(block: form.Block) -> form.Block:
+        statements = {
+            plain[domain] if domain else None: _without_effects(body)
+            for domain, body in block.statements.items()
+        }
+        children = [copy(child) for child in block.children]
+        return replace(block, statements=statements, children=children, effects=[])
+
+    return replace(design, top=copy(design.top), domains=list(plain.values()))
+
+
+def _without_effects(body: list[form.Statement]) -> list[form.Statement]:
+    result: list[form.Statement] = []
+    for statement in body:
+        match statement:
+            case form.Assign():
+                result.append(statement)
+            case form.If(branches):
+                arms = tuple((test, _without_effects(inner)) for test, inner in branches)
+                result.append(form.If(arms))
+            case form.Switch(test, cases):
+                arms = tuple((keys, _without_effects(inner)) for keys, inner in cases)
+                result.append(form.Switch(test, arms))
+    return result
 
 
 def _states_section(machine: Machine) -> Section:

@@ -6,6 +6,7 @@ overflows. Nodes compare by identity, so an expression that the source shares st
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 from typing import Literal
 
 
@@ -144,6 +145,12 @@ class Effect:
                 value, _format = chunk
                 values.append(value)
         return values
+
+
+def short_place(place: tuple[str, int]) -> str:
+    """``FILE:LINE``, without the folder, so that it is the same on every machine."""
+    path, line = place
+    return f"{PureWindowsPath(path).name}:{line}"
 
 
 Statement = Assign | If | Switch | Effect

@@ -23,6 +23,11 @@ def operands(expr: form.Expr) -> tuple[form.Expr, ...]:
 
 def wires_in(exprs: Iterable[form.Expr]) -> list[form.Wire]:
     """The wires that the expressions read, in order of first use."""
+    return [expr for expr in every_expression(exprs) if isinstance(expr, form.Wire)]
+
+
+def every_expression(exprs: Iterable[form.Expr]) -> list[form.Expr]:
+    """The expressions and all that they are made of, each once, in order of first use."""
     pending = list(exprs)[::-1]
     seen: dict[form.Expr, None] = {}  # a set that keeps its order
     while pending:
@@ -30,7 +35,7 @@ def wires_in(exprs: Iterable[form.Expr]) -> list[form.Wire]:
         if expr not in seen:
             seen[expr] = None
             pending += reversed(operands(expr))
-    return [expr for expr in seen if isinstance(expr, form.Wire)]
+    return list(seen)
 
 
 def arms_of(statement: form.Statement) -> list[list[form.Statement]]:

@@ -2,14 +2,18 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..terminal.progress import notice, working
 from .shared import options as opt
 
+if TYPE_CHECKING:
+    from ...explain.sections import Explanation
+
 NOR_LATCH = "nor_latch"
+MAX_SUGGESTIONS = 3
 
 
 class Symbols(StrEnum):
@@ -69,11 +73,7 @@ def explain(
             except TooLarge:
                 too_large.append(part)
 
-    smaller = ", ".join(explanation.smaller_blocks()[:3] or ["rs_trigger", "decoder", "row_permit"])
-    refusal = (
-        f"{chosen.name} is too large for its {' or '.join(too_large)} to be of use; try a "
-        f"smaller block: {smaller}"
-    )
+    refusal = _refusal(explanation, too_large, is_users=source is not None) if too_large else ""
     if too_large and (only or not sections):
         raise InputError(refusal)
     if not sections:
@@ -89,3 +89,21 @@ def explain(
         print(as_text(sections))
     if too_large:
         notice(f"\n{refusal}.")
+
+
+def _refusal(explanation: "Explanation", parts: list[str], is_users: bool) -> str:
+    """Why these parts are left out, and what to try instead."""
+    name = explanation.name
+    listed = " or ".join(parts)
+    reason = f"{name} is too large for its {listed} to be of use"
+    if explanation.obstacle:
+        reason = f"{name} has no {listed}: {explanation.obstacle}"
+    if not is_users:
+        smaller = explanation.smaller_blocks() or ["rs_trigger", "decoder", "row_permit"]
+        return f"{reason}; try a smaller block: {', '.join(smaller[:MAX_SUGGESTIONS])}"
+    if classes := explanation.inner_classes()[:MAX_SUGGESTIONS]:
+        return f"{reason}; try --from with one of its parts: {', '.join(classes)}"
+    if explanation.obstacle:
+        return reason
+    bits = explanation.variable_bits()
+    return f"{reason}; it has {bits} bits of input and state, so try it with narrower signals"

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..terminal.progress import working
+from ..terminal.progress import notice, working
 from .shared import options as opt
 
 if TYPE_CHECKING:
+    from ...netlist.writers.benches.record import Record
+    from ...netlist.writers.tree import Module
     from .shared.designs import Chosen
 
 
@@ -40,6 +42,13 @@ def export(
     baud: Annotated[int | None, Option(help="Default: 115200.")] = None,
     debounce_us: Annotated[float | None, Option(help="Default: 10000.")] = None,
     chip_player: opt.ChipPlayer = False,
+    record: Annotated[
+        str | None,
+        Option(metavar="FILE.py:TEST", help="The design that your test simulates, and its bench."),
+    ] = None,
+    cycles: Annotated[
+        int | None, Option(min=1, help="How long the bench for --from runs. Default: 4000.")
+    ] = None,
 ) -> None:
     """Write the circuit, one block or your own design as HDL, a file for each block.
 
@@ -49,13 +58,19 @@ def export(
     from ...engine.outputs import write_files
     from ...hdl import Timing
     from ...sim.device.circuit import Circuit
-    from .shared.designs import choose_design
+    from .shared.designs import choose_design, recorded_design
     from .shared.inputs import inputs_of
 
     if raw and language == "vhdl":
         raise InputError("--raw is Amaranth's own Verilog, and Amaranth has no VHDL")
     if testbench and (raw or language == "rtlil"):
         raise InputError("--testbench goes with verilog or vhdl, and not with --raw")
+    if record is not None and (raw or language == "rtlil"):
+        raise InputError("--record goes with verilog or vhdl, and not with --raw")
+    if record is not None and (block is not None or source is not None):
+        raise InputError("--record exports the design that it simulates: drop --from and --block")
+    if cycles is not None and not (testbench and source):
+        raise InputError("--cycles goes with --from and --testbench")
     given = {"clock_hz": clock_hz, "baud": baud, "debounce_us": debounce_us}
     changes = {name: value for name, value in given.items() if value is not None}
     adjusted = replace(Timing.named(timing), **changes)
@@ -66,34 +81,52 @@ def export(
 
     slow_start = " (the first time, Yosys needs about 20 s to get ready)" if raw else ""
     with working(lambda: f"Writing {language}{slow_start}"):
-        chosen = choose_design(block, source, Circuit(game, adjusted, chip_player))
+        notices: list[str] = []
+        if record is None:
+            chosen = choose_design(block, source, Circuit(game, adjusted, chip_player))
+        else:
+            chosen = recorded_design(record)
         if raw or language == "rtlil":
             from ...netlist.export import SUFFIXES, to_raw
 
             files = {chosen.name + SUFFIXES[language]: to_raw(chosen.design, chosen.name, language)}
         else:
-            files = _readable(chosen, language, testbench)
+            files, notices = _readable(chosen, language, testbench or bool(record), cycles)
     contents = {name: text.encode("utf-8") for name, text in files.items()}
-    write_files(output, contents, inputs_of(game=game, source=source))
+    write_files(output, contents, inputs_of(game=game, source=source or record))
     for name in files:
         print(output / name)
+    for line in notices:
+        notice(line)
 
 
-def _readable(chosen: "Chosen", language: str, testbench: bool) -> dict[str, str]:
-    from ...netlist.writers import SUFFIXES, files_of, modules_of
+def _readable(
+    chosen: "Chosen", language: str, testbench: bool, cycles: int | None
+) -> tuple[dict[str, str], list[str]]:
+    """The files' texts by their names, and what the user should be told of them."""
+    from ...netlist.writers import SUFFIXES, files_of, modules_of, notices_of
     from ...netlist.writers.benches import bench_text
-    from ...sim.core.bench_steps import steps_for
-    from ...sim.device.stimulus import in_a_game
 
     modules = modules_of(chosen.design, chosen.name)
     files = files_of(modules, language)
+    notices = notices_of(modules)
     if testbench:
-        domain = chosen.design.the_domain()
-        clock = domain.clock.name if domain else None
-        game = None
-        if domain and chosen.circuit and chosen.kind:
-            game = in_a_game(chosen.circuit, chosen.kind)
         top = modules[-1]
-        steps = steps_for(chosen.design, game)
-        files[f"{top.name}_tb{SUFFIXES[language]}"] = bench_text(top, clock, steps, language)
-    return files
+        record = _record_for(chosen, top, cycles)
+        files[f"{top.name}_tb{SUFFIXES[language]}"] = bench_text(top, record, language)
+        notices += record.summary()
+    return files, notices
+
+
+def _record_for(chosen: "Chosen", top: "Module", cycles: int | None) -> "Record":
+    from ...sim.core.benches.at_random import DEFAULT_CYCLES, random_record
+    from ...sim.core.benches.of_blocks import block_record
+    from ...sim.core.benches.replay import replayed_record
+    from ...sim.device.stimulus import in_a_game
+
+    if chosen.recording:
+        return replayed_record(chosen.recording, top)
+    if chosen.circuit and chosen.kind:
+        game = in_a_game(chosen.circuit, chosen.kind) if chosen.design.domains else None
+        return block_record(chosen.design, top, game)
+    return random_record(chosen.design, top, cycles or DEFAULT_CYCLES)

@@ -2,17 +2,16 @@
 
 A design goes through these stages:
 
-1. ``boundaries`` decides which blocks become modules.
+1. ``pins`` connects instances and pads, and ``boundaries`` decides which blocks become modules.
 2. ``assignments`` takes their statements apart, until each assigns to bits of one wire.
 3. ``nets`` gives wires their nets, with the help of ``aliases``, ``splitting`` and ``names``.
-4. ``modules`` builds the ``tree`` that both languages share, with ``statements`` and ``memories``.
-   Its expressions come from ``sizing``, and are simplified by ``folding``.
+4. ``modules`` builds the ``tree`` that both languages share, with ``statements``, ``memories``,
+   ``foreign`` and ``effects``. Its expressions come from ``sizing``, simplified by ``folding``.
 5. ``verilog`` and ``vhdl`` print that tree, and ``benches`` prints a testbench for it.
 """
 
 from collections import Counter
 
-from ..errors import UnsupportedError
 from ..flatten import flatten_domains
 from ..from_amaranth import Design
 from ..resolve import resolve
@@ -20,6 +19,7 @@ from . import verilog, vhdl
 from .boundaries import Unit, top_unit
 from .modules import build_module
 from .names import Namespace, snake_case
+from .pins import with_pins
 from .tree import Module
 
 PRINTERS = {"verilog": verilog.module_text, "vhdl": vhdl.module_text}
@@ -31,12 +31,13 @@ _MODULE_SUFFIX = "_block"
 
 def modules_of(design: Design, name: str) -> list[Module]:
     """Each distinct module once, after those that it uses. The last is the top one, ``name``."""
-    _refuse_effects(design)
-    resolve(flatten_domains(design.top, design.domains))  # refuses loops and double drivers
-    class_names = _distinct_modules(top_unit(design))
+    top_block = with_pins(design.top)
+    resolve(flatten_domains(top_block, design.domains))  # refuses loops and double drivers
+    class_names = _distinct_modules(top_unit(top_block, design.domains))
     *submodules, top = class_names
 
-    namespace = Namespace(_MODULE_SUFFIX)
+    foreign = [block.instance.module.lower() for block in top_block.walk() if block.instance]
+    namespace = Namespace(_MODULE_SUFFIX, taken=foreign)
     _name_module(top, name, namespace)
     totals = Counter(class_names[module] for module in submodules)
     seen = Counter[str]()
@@ -54,11 +55,18 @@ def files_of(modules: list[Module], language: str) -> dict[str, str]:
     return {module.name + SUFFIXES[language]: PRINTERS[language](module) for module in modules}
 
 
-def _refuse_effects(design: Design) -> None:
-    for block in design.top.walk():
-        if block.effects:
-            kind = block.effects[0].kind
-            raise UnsupportedError(f"{kind} (in {block.title}) cannot be written as HDL")
+def notices_of(modules: list[Module]) -> list[str]:
+    """What a user must know to use these modules, a sentence a line."""
+    notices = [line for module in modules for line in module.notices]
+    ports = modules[-1].ports
+    renamed = [f"{name} is {port.name}" for name, port in ports.items() if port.name != name]
+    if renamed:
+        notices.append(f"Ports renamed to suit both languages: {', '.join(renamed)}.")
+    instances = [instance for module in modules for instance in module.instances]
+    foreign = dict.fromkeys(each.module.name for each in instances if each.module.is_foreign)
+    if foreign:
+        notices.append(f"These modules are used and not written: {', '.join(foreign)}.")
+    return notices
 
 
 def _distinct_modules(top: Unit) -> dict[Module, str]:

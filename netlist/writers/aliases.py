@@ -13,7 +13,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from .. import design as form
-from ..errors import UnsupportedError
 from ..graph import mask
 from .assignments import Assignment, Driver, Step, every_assignment
 from .boundaries import Unit
@@ -30,7 +29,7 @@ class Alias(NamedTuple):
 class Wiring:
     """How a unit's wires connect to its submodules and memories.
 
-    Refuses a clock that is made by logic, as opposed to copied from another wire.
+    A wire that has attributes keeps its net.
     """
 
     def __init__(self, unit: Unit, steps: dict[Driver, list[Step]]) -> None:
@@ -54,7 +53,6 @@ class Wiring:
 
         for assignment in continuous:
             self._alias_target(assignment)
-        self._refuse_clocks_made_by_logic()
         # An output that is copied to several wires takes the place of one: a port, if it can.
         for assignment in sorted(continuous, key=lambda each: each.wire not in self._ports):
             self._alias_source(assignment)
@@ -63,7 +61,7 @@ class Wiring:
         """Lets the wire give way to its value, if it only passes that on or has no name."""
         wire = assignment.wire
         defines_wire = self._assignments[wire] == [assignment] and assignment.width == wire.width
-        if not defines_wire or wire in self._ports:
+        if not defines_wire or wire in self._ports or wire.attributes:
             return
         passes_on = wire in self._clocks or self._pins.get(wire) == "in"
         is_anonymous = not wire.name and wire not in self._pins
@@ -75,7 +73,7 @@ class Wiring:
         """Lets a submodule's output give way to the bits that it is copied to."""
         source = _copied_wire(assignment)
         target = assignment.wire
-        if source is None or self._pins.get(source) != "out":
+        if source is None or self._pins.get(source) != "out" or source.attributes:
             return
         if source in self._ports or source in self.aliases or assignment in self.absorbed:
             return
@@ -90,20 +88,15 @@ class Wiring:
         others = [each for each in self._assignments[assignment.wire] if each is not assignment]
         return all(each in self._continuous and not each.mask & assignment.mask for each in others)
 
-    def _refuse_clocks_made_by_logic(self) -> None:
-        for clock, domain in self._clocks.items():
-            if clock in self._assignments and clock not in self.aliases:
-                raise UnsupportedError(
-                    f"a clock made by logic (domain {domain.name}) cannot be written as HDL"
-                )
-
 
 def _pins(unit: Unit) -> dict[form.Wire, Way]:
     """The ports of the unit's submodules and the inputs of its memories, with their directions."""
     pins: dict[form.Wire, Way] = {}
     for child in unit.children:
         for port in child.ports.values():
-            pins[port.wire] = port.way
+            if pins.get(port.wire) != "out":
+                pins[port.wire] = port.way
+    pins |= _instance_pins(unit)
     for memory in unit.memories:
         inputs: list[form.Expr] = []
         for port in memory.read_ports:
@@ -116,8 +109,17 @@ def _pins(unit: Unit) -> dict[form.Wire, Way]:
     return pins
 
 
+def _instance_pins(unit: Unit) -> dict[form.Wire, Way]:
+    pins: dict[form.Wire, Way] = {}
+    for block in unit.inlined:
+        for connection in block.instance.connections.values() if block.instance else ():
+            if isinstance(connection.value, form.Wire) and not connection.is_pad:
+                pins[connection.value] = connection.direction
+    return pins
+
+
 def _submodule_bits(unit: Unit) -> dict[form.Wire, int]:
-    outputs: list[form.Wire] = []
+    outputs = [pin for pin, way in _instance_pins(unit).items() if way == "out"]
     for child in unit.children:
         outputs += (port.wire for port in child.ports.values() if port.way == "out")
     for memory in unit.memories:

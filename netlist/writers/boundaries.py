@@ -1,7 +1,8 @@
 """Which blocks become modules.
 
 A component does, if nothing but its ports, clocks and resets crosses its edge. Any other block,
-such as a synchroniser or a memory, is written out inside the module that holds it.
+such as a synchroniser or a memory, is written out inside the module that holds it. Pads are
+ports of the top module alone, so a block that uses one is written out there.
 
 Crossings are found by counting. If three blocks of the design use a wire, and only two of them are
 inside a component, then the wire crosses that component's edge.
@@ -12,8 +13,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .. import design as form
-from ..from_amaranth import Design
-from ..walk import driven_in, read_by, wires_in
+from ..ports import unused_name
+from ..walk import driven_in, pads_in, read_by, wires_in
+from .pins import pad_directions
 from .tree import Way
 
 
@@ -22,6 +24,7 @@ class Port(NamedTuple):
 
     wire: form.Wire
     way: Way
+    is_pad: bool = False
 
 
 @dataclass(eq=False)
@@ -45,20 +48,25 @@ class Unit:
         return "_".join(block.path[len(self.block.path) :])
 
 
-def top_unit(design: Design) -> Unit:
-    """The unit of the top block, with all the others below it."""
-    return _Boundaries(design).unit(design.top)
+def top_unit(top: form.Block, domains: list[form.Domain]) -> Unit:
+    """The unit of the top block, which has been through ``pins``, with all the others below it."""
+    pads = pad_directions(top)
+    unit = _Boundaries(top, domains, set(pads)).unit(top)
+    for pad, way in pads.items():
+        unit.ports[unused_name(pad.name, unit.ports)] = Port(pad, way, is_pad=True)
+    return unit
 
 
 class _Boundaries:
-    def __init__(self, design: Design) -> None:
-        self._used = {block: _wires_used(block) for block in design.top.walk()}
-        self._driven = {block: set(driven_in(block)) for block in design.top.walk()}
-        self._all_users = self._users_in(design.top)
-        self._all_drivers = self._drivers_in(design.top)
+    def __init__(self, top: form.Block, domains: list[form.Domain], pads: set[form.Wire]) -> None:
+        self._used = {block: _wires_used(block) for block in top.walk()}
+        self._used[top] |= pads
+        self._driven = {block: set(driven_in(block)) for block in top.walk()}
+        self._all_users = self._users_in(top)
+        self._all_drivers = self._drivers_in(top)
         self._clocks_and_resets: list[form.Wire] = []
-        for domain in design.domains:
-            self._clocks_and_resets += _clock_and_reset(domain)
+        for domain in domains:
+            self._clocks_and_resets += domain.wires()
 
     def unit(self, block: form.Block) -> Unit:
         unit = Unit(block, self._ports(block))
@@ -87,10 +95,9 @@ class _Boundaries:
         drivers = self._drivers_in(block)
         declared = _declared_ports(block)
         ports: dict[str, Port] = {}
-        for wire in self._clocks_and_resets:
+        for wire in dict.fromkeys(self._clocks_and_resets):
             if wire in users and wire not in drivers and wire not in declared:
-                is_taken = wire.name in ports or wire.name in block.ports
-                name = f"{wire.name}_" if is_taken else wire.name
+                name = unused_name(wire.name, {**ports, **block.ports})
                 ports[name] = Port(wire, "in")
         for wire, name in declared.items():
             ports[name] = Port(wire, "out" if wire in drivers else block.ports[name])
@@ -125,10 +132,6 @@ def _declared_ports(block: form.Block) -> dict[form.Wire, str]:
     return {block.wires[name]: name for name in block.ports}
 
 
-def _clock_and_reset(domain: form.Domain) -> list[form.Wire]:
-    return [domain.clock, domain.reset] if domain.reset else [domain.clock]
-
-
 def _wires_used(block: form.Block) -> set[form.Wire]:
     """What the block itself drives, reads, is clocked by or has as a port."""
     wires = set(driven_in(block))
@@ -136,10 +139,13 @@ def _wires_used(block: form.Block) -> set[form.Wire]:
     for domain, statements in block.statements.items():
         wires.update(read_by(statements))
         if domain:
-            wires.update(_clock_and_reset(domain))
+            wires.update(domain.wires())
     if block.memory:
         for port in (*block.memory.read_ports, *block.memory.write_ports):
             wires.update(wires_in([port.address, port.data, port.enable]))
             if port.domain:
                 wires.add(port.domain.clock)
+    wires.update(wires_in(pads for pads, _ in pads_in(block)))
+    if block.buffer and block.buffer.output and block.buffer.enable:
+        wires.update(wires_in([block.buffer.output, block.buffer.enable]))
     return wires

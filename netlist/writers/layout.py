@@ -36,6 +36,11 @@ def comment(text: str, marker: str) -> list[str]:
     return lines
 
 
+def unbroken(text: str) -> str:
+    """The text, marked so that a long line is not broken within it."""
+    return text.replace(" ", _NO_BREAK)
+
+
 def indented(lines: Iterable[str]) -> list[str]:
     """The lines one level deeper. Blank ones stay blank."""
     return [INDENT + line if line else "" for line in lines]

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .. import design as form
-from ..errors import UnsupportedError
 from .folding import HIGH, chain, compare
 from .nets import Nets
 from .statements import when
@@ -16,13 +15,12 @@ from .tree import Net, Process, Set, Statement, Term, number
 
 def memory_logic(memory: form.Memory, name: str, nets: Nets) -> list[Set | Process]:
     """Declares the memory's array in ``nets``, and gives the logic of its ports."""
-    write_domains = {port.domain for port in memory.write_ports}
-    if len(write_domains) > 1 or not memory.init:
-        raise UnsupportedError(
-            f"a memory that is empty or written from two clocks ({name}) cannot be written as HDL"
-        )
-    array = nets.declare(Net(name, memory.width, rows=memory.init, is_constant=not write_domains))
-    nets.subject = array.name
+    if not memory.init:  # every address is beyond the last row
+        reads = [replace(port, transparent_for=()) for port in memory.read_ports]
+        memory = replace(memory, init=(0,), write_ports=[], read_ports=reads)
+    array = Net(name, memory.width, rows=memory.init, attributes=memory.attributes)
+    array.is_constant = not memory.write_ports
+    nets.subject = nets.declare(array).name
     return _Ports(memory, array, nets).logic()
 
 

@@ -13,10 +13,13 @@ from ..graph import mask, runs_of
 from . import tree
 from .assignments import Step, assigned_wires, restricted_to
 from .boundaries import Unit
+from .effects import monitors_of
 from .folding import LOW, spelled_like
+from .foreign import foreign_instance, pad_drivers
 from .memories import memory_logic
 from .names import Namespace, legal
 from .nets import Nets
+from .pins import instance_name
 from .statements import if_chain, statements_of
 from .tree import (
     Branch,
@@ -24,6 +27,7 @@ from .tree import (
     If,
     Instance,
     Module,
+    Monitor,
     Net,
     Process,
     Set,
@@ -54,19 +58,48 @@ class _Builder:
         instances = self._instances(children)
         self._add_statements()
         self._add_memories()
+        monitors = []
+        for block in self._unit.inlined:
+            if block.instance:
+                name = self._nets.namespace.claim(instance_name(block))
+                instances.append(foreign_instance(block, name, self._nets))
+            if block.buffer:
+                self._logic += pad_drivers(block.buffer, self._nets)
+            if block.effects:
+                monitors += monitors_of(block, self._nets)
         self._tie_off_undriven()
+        self._keep_wires_with_attributes()
         logic = self._nets.extra_logic + self._logic
-        constants = _name_constants(logic, self._nets.namespace)
+        constants = _name_constants(logic, monitors, self._nets.namespace)
+        top = self._unit.block
         return Module(
             name="",
-            doc=inspect.cleandoc(self._unit.block.doc),
+            doc=inspect.cleandoc(top.doc),
             ports=self._nets.ports,
             nets=self._nets.internal(),
             constants=constants,
             instances=instances,
             logic=logic,
             taken=self._nets.namespace.taken,
+            monitors=monitors,
+            attributes={} if top.instance else top.attributes,
+            notices=self._lost_attributes(),
         )
+
+    def _keep_wires_with_attributes(self) -> None:
+        """One that nothing drives is read as a constant, and would have no net to carry them."""
+        for block in self._unit.inlined:
+            for wire in block.wires.values():
+                if wire.attributes and wire.width and not self._nets.has_net(wire):
+                    self._tie_off(wire, self._nets.submodule_bits.get(wire, 0))
+
+    def _lost_attributes(self) -> list[str]:
+        return [
+            f"{block.title} is written inside its parent, so it loses the attributes "
+            + ", ".join(block.attributes)
+            for block in self._unit.inlined[1:]
+            if block.attributes and not block.instance
+        ]
 
     def _instances(self, modules: list[Module]) -> list[Instance]:
         instances = []
@@ -107,7 +140,7 @@ class _Builder:
         for name, port in nets.ports.items():
             wire = self._unit.ports[name].wire
             is_driven = port in targets or wire in assigned or wire in nets.submodule_bits
-            if port.way == "out" and not is_driven:
+            if port.way == "out" and not is_driven and not port.is_pad:
                 self._logic.append(Set(whole(port), number(port.init, port.width)))
 
     def _tie_off(self, wire: form.Wire, driven_bits: int) -> None:
@@ -261,10 +294,15 @@ def _one_equation_a_line(assignment: Set) -> list[Set]:
     return lines
 
 
-def _name_constants(logic: list[Set | Process], namespace: Namespace) -> list[Term]:
+def _name_constants(
+    logic: list[Set | Process], monitors: list[Monitor], namespace: Namespace
+) -> list[Term]:
     """Claims a name for each state that the logic mentions, and gives a number for each."""
     uses_by_enumeration: dict[tuple[object, ...], list[Term]] = {}
-    for root, _ in tree.terms_of(tree.statements_in(logic)):
+    roots = [root for root, _ in tree.terms_of(tree.statements_in(logic))]
+    for monitor in monitors:
+        roots += monitor.terms()
+    for root in roots:
         for term in root.walk():
             if term.net and tree.name_of(term):
                 enumeration = (term.width, *term.net.states.items())

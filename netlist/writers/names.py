@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from ..errors import UnsupportedError
+
 _VERILOG = """
 accept_on alias always always_comb always_ff always_latch and assert assign assume automatic before
 begin bind bins binsof bit break buf bufif0 bufif1 byte case casex casez cell chandle checker class
@@ -26,21 +28,33 @@ trior trireg type typedef union unique unique0 unsigned until until_with untyped
 vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard wire with within wor xnor
 xor
 """
-_VHDL = """
+# Icarus reserves these in every generation of the language.
+_ICARUS = "bool wone wreal"
+_VHDL_ONLY = """
 abs access after all architecture array assume_guarantee attribute block body buffer bus component
 configuration constant disconnect downto elsif entity exit fairness file generic group guarded
 impure in inertial is label linkage literal loop map mod next of on open others out port postponed
 procedure range record register reject rem report restrict_guarantee rol ror select severity shared
 signal sla sll sra srl subtype then to transport unaffected units variable vmode vprop vunit when
-inherit
+inherit private view
+"""
+_BOTH = """
+alias and assert assume begin case context cover default else end for force function if inout
+library nand new nor not null or package parameter process property protected pure release restrict
+return sequence strong type until use wait while with xnor xor
 """
 # What our own VHDL refers to, and a signal of the same name would hide.
 _LIBRARY = """
 ascii boolean character choose falling_edge false ieee natural ns parity resize rising_edge
 shift_left shift_right std std_logic std_logic_vector to_integer to_std_logic to_unsigned true work
-ascii_character if_false if_true parity_bits parity_odd parity_place truth
+ascii_character if_false if_true parity_bits parity_odd parity_place truth to_01 to_x01 formatted
+fmt_align fmt_base fmt_digit fmt_digits fmt_fill fmt_group fmt_head fmt_known fmt_length
+fmt_negative fmt_plus fmt_prefix fmt_rest fmt_room fmt_sign fmt_start fmt_ten fmt_text fmt_value
+fmt_width
 """
-RESERVED = frozenset((_VERILOG + _VHDL + _LIBRARY).split())
+VERILOG_WORDS = frozenset(f"{_VERILOG} {_ICARUS}".split())
+VHDL_WORDS = frozenset(f"{_VHDL_ONLY} {_BOTH}".split())
+RESERVED = VERILOG_WORDS | VHDL_WORDS | frozenset(_LIBRARY.split())
 
 
 def snake_case(name: str) -> str:
@@ -54,6 +68,15 @@ def legal(name: str) -> str:
     """Reduces a name to letters, digits and single underscores between them, a letter first."""
     plain = "_".join(re.findall(r"[A-Za-z0-9]+", name)) or "unnamed"
     return plain if plain[0].isalpha() else f"n_{plain}"
+
+
+def exact(name: str) -> str:
+    """A name that is to be escaped and not changed. Refuses one that no escape can hold."""
+    if not re.fullmatch(r"[!-~]+", name):
+        raise UnsupportedError(
+            f"the name {name!r} cannot be written as HDL: it must be ASCII, with no spaces"
+        )
+    return name
 
 
 class Namespace:

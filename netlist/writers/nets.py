@@ -10,6 +10,7 @@ three exceptions:
 """
 
 from .. import design as form
+from ..walk import driven_in
 from .aliases import Wiring
 from .assignments import Assignment, Driver, Step, assigned_wires, rewritten, steps_of, without
 from .boundaries import Unit
@@ -24,7 +25,7 @@ class Nets:
     """Makes a unit's nets on demand. Of two that want the same name, the first to ask gets it."""
 
     def __init__(self, unit: Unit) -> None:
-        self.namespace = Namespace()
+        self.namespace = Namespace(taken=_foreign_names(unit))
         self.sizing = Sizing(self._wire_bits, self.to_net)
         self.extra_logic: list[Set] = []
         """Assignments that come of splitting wires, and of terms that need a net."""
@@ -84,6 +85,11 @@ class Nets:
             self._term_nets[term] = net
         return whole(self._term_nets[term])
 
+    def has_net(self, wire: form.Wire) -> bool:
+        """Whether the wire, or any piece of it, has been declared."""
+        pieces = (piece.wire for piece in self._pieces.get(wire, ()))
+        return any(each in self._nets for each in (wire, *pieces))
+
     def internal(self) -> list[Net]:
         """All but the ports: in the source's order, with pieces after their wire, then the rest."""
         wires: list[form.Wire] = []
@@ -102,6 +108,7 @@ class Nets:
             if port.wire.width:
                 net = _net_for(port.wire, self.namespace.claim(name))
                 net.way = port.way
+                net.is_pad = port.is_pad
                 ports[name] = self._nets[port.wire] = net
         return ports
 
@@ -151,6 +158,25 @@ class Nets:
         self.extra_logic.append(Set(whole(self.net(wire)), cat(parts)))
 
 
+def _foreign_names(unit: Unit) -> set[str]:
+    """Those of attributes and of instances' modules, which in VHDL no signal may share."""
+    names: list[str] = []
+    for port in unit.ports.values():
+        names += port.wire.attributes
+    for block in unit.inlined:
+        names += block.attributes
+        for wire in (*block.wires.values(), *driven_in(block)):
+            names += wire.attributes
+        if block.memory:
+            names += block.memory.attributes
+        if block.instance:
+            names.append(block.instance.module)
+    for child in unit.children:
+        for port in child.ports.values():
+            names += port.wire.attributes
+    return {name.lower() for name in names}
+
+
 def _steps_by_driver(unit: Unit) -> dict[Driver, list[Step]]:
     return {
         Driver(block, domain): steps_of(statements)
@@ -181,4 +207,5 @@ def _net_for(wire: form.Wire, name: str) -> Net:
         states=wire.states,
         is_text=wire.is_text,
         source=wire,
+        attributes=wire.attributes,
     )

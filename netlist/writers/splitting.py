@@ -68,6 +68,7 @@ def pieces_of(wire: form.Wire, name: str, fields: Fields) -> list[Piece]:
             reset_less=wire.reset_less,
             states=field.states,
             fields={},
+            attributes=wire.attributes,
         )
         pieces.append(Piece(field.offset, piece))
     return pieces

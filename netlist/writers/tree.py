@@ -13,23 +13,28 @@ Every term is a plain vector of bits, and the operands of an operator are as wid
 ``<< >>``                   by an amount of up to 16 bits; ``>>`` is ``signed`` or not
 ``?``                       a condition, the value for 1, the value for 0
 ``bit``                     the bit of ``net`` at an index; 0 if a second operand, a guard, is low
+``tristate``                an enable, and a value that floats while that is low; only for a pad
 ``row``                     ``width`` bits, from bit ``value``, of a row of the memory ``net``
 ==========================  =====================================================================
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
 
-from ..design import Wire
+from ..design import Direction, Setting, Wire
 from ..graph import mask
 
 COMPARISONS = "==", "!=", "<", "<=", ">", ">="
 CHARACTER_WIDTH = 8
-_PRINTABLE_ASCII = range(32, 127)
+PRINTABLE_ASCII = range(32, 127)
+MAX_INTEGER = 2**31 - 1
+"""The largest number that every tool takes as an ``integer``."""
+_BASES = {"b": 2, "o": 8, "d": 10, "x": 16, "X": 16, "c": 256, "s": 256}
 
-Way = Literal["in", "out"]
+Way = Direction
 """A port's direction."""
+Settings = dict[str, Setting]
+"""Attributes or parameters, by name."""
 
 
 @dataclass(eq=False)
@@ -53,6 +58,9 @@ class Net:
     is_register: bool = False
     source: Wire | None = None
     """The wire that it stands for, if there is one."""
+    is_pad: bool = False
+    """Whether it is a port on the chip's edge, which may float or be driven weakly."""
+    attributes: Settings = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -140,6 +148,70 @@ class Instance:
     name: str
     module: "Module"
     connections: dict[Net, Term]
+    parameters: Settings = field(default_factory=dict)
+    attributes: Settings = field(default_factory=dict)
+
+
+@dataclass
+class Shown:
+    """A value in a message, with the parts of its format specification in Python."""
+
+    term: Term
+    signed: bool
+    kind: str
+    plus: str
+    """What stands before a value that is not negative."""
+    prefix: str
+    is_grouped: bool
+    width: int
+    fill: str
+    align: str
+
+    @property
+    def base(self) -> int:
+        """That of its digits, and 256 for text."""
+        return _BASES[self.kind]
+
+    @property
+    def ten(self) -> str:
+        """The digit after 9."""
+        return "A" if self.kind == "X" else "a"
+
+    @property
+    def group(self) -> int:
+        """How many digits there are between two underscores, or 0 if there are none."""
+        if not self.is_grouped:
+            return 0
+        return 3 if self.kind == "d" else 4
+
+
+@dataclass
+class Report:
+    """A message that a simulator gives while a one-bit condition is high."""
+
+    condition: Term
+    message: list[str | Shown]
+    is_error: bool
+
+
+@dataclass
+class Monitor:
+    """Makes reports at a clock's edge, or with no clock whenever what they read changes."""
+
+    reports: list[Report]
+    clock: Term | None = None
+    falling_edge: bool = False
+
+    def terms(self) -> list[Term]:
+        """Its clock, its conditions and the values in its messages."""
+        terms = [self.clock] if self.clock else []
+        terms += (report.condition for report in self.reports)
+        terms += (shown.term for shown in shown_in([self]))
+        return terms
+
+    def nets_read(self) -> list[Net]:
+        """Each net in its terms, once."""
+        return nets_in(self.terms())
 
 
 @dataclass(eq=False)
@@ -150,13 +222,33 @@ class Module:
     doc: str
     ports: dict[str, Net]
     """By their names in the source."""
-    nets: list[Net]
-    constants: list[Term]
+    nets: list[Net] = field(default_factory=list)
+    constants: list[Term] = field(default_factory=list)
     """The named numbers that are used."""
-    instances: list[Instance]
-    logic: list[Set | Process]
-    taken: set[str]
+    instances: list[Instance] = field(default_factory=list)
+    logic: list[Set | Process] = field(default_factory=list)
+    taken: set[str] = field(default_factory=set)
     """Every name in use, in lower case."""
+    monitors: list[Monitor] = field(default_factory=list)
+    attributes: Settings = field(default_factory=dict)
+    is_foreign: bool = False
+    """Whether it is defined outside the design, so that its names must be kept exactly."""
+    notices: list[str] = field(default_factory=list)
+    """What the user should know of how it was written."""
+
+
+def fits_an_integer(value: int) -> bool:
+    """Whether the number can be written without a width."""
+    return abs(value) <= MAX_INTEGER
+
+
+def shown_in(monitors: Iterable[Monitor]) -> list[Shown]:
+    """The values in all their messages."""
+    values = []
+    for monitor in monitors:
+        for report in monitor.reports:
+            values += (chunk for chunk in report.message if isinstance(chunk, Shown))
+    return values
 
 
 def whole(net: Net) -> Term:
@@ -208,10 +300,14 @@ def statements_in(logic: Iterable[Set | Process]) -> list[Statement]:
 
 def nets_read(statements: Iterable[Statement]) -> list[Net]:
     """Each net that the statements read, once, in order of first use."""
+    return nets_in(root for root, is_target in terms_of(statements) if not is_target)
+
+
+def nets_in(terms: Iterable[Term]) -> list[Net]:
+    """Each net that the terms read, once, in order of first use."""
     nets: list[Net] = []
-    for root, is_target in terms_of(statements):
-        if not is_target:
-            nets += (term.net for term in root.walk() if term.net and term.op != "number")
+    for root in terms:
+        nets += (term.net for term in root.walk() if term.net and term.op != "number")
     return list(dict.fromkeys(nets))
 
 
@@ -240,6 +336,6 @@ def is_of_signed_net(term: Term) -> bool:
 def character_of(term: Term) -> str | None:
     """The printable ASCII character that a number stands for, if it is a value of a text net."""
     is_character = term.op == "number" and is_text(term) and term.width == CHARACTER_WIDTH
-    if is_character and term.value in _PRINTABLE_ASCII:
+    if is_character and term.value in PRINTABLE_ASCII:
         return chr(term.value)
     return None

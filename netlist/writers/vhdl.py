@@ -4,7 +4,10 @@ from . import tree
 from .layout import columns, comment, file_text, grouped, indented, paragraphs, separated
 from .names import Namespace
 from .tree import Case, If, Instance, Module, Net, Process, Set, Statement, Term, number, whole
+from .vhdl_components import component_block
+from .vhdl_reports import ReportPrinter
 from .vhdl_terms import TermPrinter, literal
+from .vhdl_words import AttributePrinter
 
 LIBRARIES = ["library ieee;", "use ieee.std_logic_1164.all;", "use ieee.numeric_std.all;"]
 
@@ -40,6 +43,11 @@ class _ModulePrinter:
             port: self._namespace.claim(f"{port.name}_int") for port in _outputs_read(module)
         }
         self._terms = TermPrinter(self._output_signals)
+        self._reports = ReportPrinter(
+            module.monitors, self._terms, started=self._namespace.claim("reports_started")
+        )
+        owners = [module, *module.ports.values(), *module.nets, *module.instances]
+        self._attributes = AttributePrinter(owner.attributes for owner in owners)
 
     def entity(self) -> list[str]:
         ports = []
@@ -47,15 +55,21 @@ class _ModulePrinter:
             initial = "" if port in self._output_signals else self._initial_value(port)
             ports.append([port.name, ":", port.way or "", type_of(port) + initial])
         clause = ["port (", *indented(separated(columns(ports), ";")), ");"] if ports else []
-        return [f"entity {self._module.name} is", *indented(clause), "end entity;"]
+        name = self._module.name
+        attributes = self._attributes.declarations()
+        attributes += self._attributes.of(name, "entity", self._module.attributes)
+        for port in self._module.ports.values():
+            attributes += self._attributes.of(port.name, "signal", port.attributes)
+        return [f"entity {name} is", *indented(paragraphs([clause, attributes])), "end entity;"]
 
     def architecture(self) -> list[str]:
         module = self._module
         body = paragraphs(
             [
                 *(self._instance(instance) for instance in module.instances),
-                *(self._logic(group) for group in grouped(module.logic)),
+                *(self._logic(group) for group in _with_one_driver_a_memory(module.logic)),
                 [f"{port.name} <= {signal};" for port, signal in self._output_signals.items()],
+                self._reports.statements(),
             ]
         )
         declarations = paragraphs(
@@ -63,7 +77,9 @@ class _ModulePrinter:
                 columns([_constant(constant) for constant in module.constants]),
                 *(self._memory(net) for net in module.nets if net.rows),
                 self._signals(),
+                self._attributes_of_nets(),
                 *self._terms.functions_used(),  # known only once the body is printed
+                self._reports.declarations(),
             ]
         )
         return [
@@ -75,6 +91,8 @@ class _ModulePrinter:
         ]
 
     def _initial_value(self, net: Net) -> str:
+        if net.is_pad and net.way != "in":  # for the bits that nothing drives
+            return " := 'Z'" if net.width == 1 else " := (others => 'Z')"
         if not net.is_register:
             return ""
         return f" := {self._terms.value(whole(net), number(net.init, net.width))}"
@@ -86,6 +104,13 @@ class _ModulePrinter:
             if net.rows is None
         ]
         return columns(rows)
+
+    def _attributes_of_nets(self) -> list[str]:
+        lines = []
+        for net in (*self._output_signals, *self._module.nets):
+            kind = "constant" if net.is_constant else "signal"
+            lines += self._attributes.of(self._terms.name(net), kind, net.attributes)
+        return lines
 
     def _memory(self, net: Net) -> list[str]:
         rows = net.rows or ()
@@ -104,6 +129,10 @@ class _ModulePrinter:
         ]
 
     def _instance(self, instance: Instance) -> list[str]:
+        if instance.module.is_foreign:
+            label = self._namespace.claim(f"{instance.name}_scope")
+            attributes = self._attributes.of(instance.name, "label", instance.attributes)
+            return component_block(label, instance, attributes, self._terms)
         associations = []
         for port, term in instance.connections.items():
             actual = literal(term) if term.op == "number" else self._terms.selection(term)
@@ -111,13 +140,10 @@ class _ModulePrinter:
         return instantiation(instance.name, instance.module.name, columns(associations))
 
     def _logic(self, items: list[Set | Process]) -> list[str]:
-        lines = []
-        for item in items:
-            if isinstance(item, Set):
-                lines.append(self._concurrent_assignment(item))
-            else:
-                lines += self._process(item)
-        return lines
+        processes = [item for item in items if isinstance(item, Process)]
+        if processes:
+            return self._process(processes)
+        return [self._concurrent_assignment(item) for item in items if isinstance(item, Set)]
 
     def _concurrent_assignment(self, assignment: Set) -> str:
         choices = [
@@ -126,18 +152,23 @@ class _ModulePrinter:
         ]
         return f"{self._terms.selection(assignment.target)} <= {' else '.join(choices)};"
 
-    def _process(self, process: Process) -> list[str]:
-        if process.clock is None:
-            read = tree.nets_read(process.body)
-            sensitivity = [self._terms.name(net) for net in read if not net.is_constant]
-            body = self._statements(process.body)
-        else:
+    def _process(self, processes: list[Process]) -> list[str]:
+        """One process that does the work of them all."""
+        sensitivity: list[str] = []
+        body: list[str] = []
+        for process in processes:
+            if process.clock is None:
+                read = tree.nets_read(process.body)
+                sensitivity += (self._terms.name(net) for net in read if not net.is_constant)
+                body += self._statements(process.body)
+                continue
             clock = self._terms.selection(process.clock)
-            sensitivity = [clock]
+            sensitivity.append(clock)
             if process.async_reset:
                 sensitivity.append(self._terms.selection(process.async_reset))
-            body = self._clocked_body(process, clock)
-        return [f"process ({', '.join(sensitivity)})", "begin", *indented(body), "end process;"]
+            body += self._clocked_body(process, clock)
+        listed = ", ".join(dict.fromkeys(sensitivity))
+        return [f"process ({listed})", "begin", *indented(body), "end process;"]
 
     def _clocked_body(self, process: Process, clock: str) -> list[str]:
         edge = f"falling_edge({clock})" if process.falling_edge else f"rising_edge({clock})"
@@ -184,13 +215,31 @@ class _ModulePrinter:
         return [f"case {self._terms.selection(statement.test)} is", *indented(arms), "end case;"]
 
 
+def _with_one_driver_a_memory(logic: list[Set | Process]) -> list[list[Set | Process]]:
+    """As ``grouped``, but the processes that write one memory, each at its clock, go together."""
+    groups: list[list[Set | Process]] = []
+    writers: dict[Net, list[Set | Process]] = {}
+    for group in grouped(logic):
+        targets = tree.nets_set(tree.statements_in(group))
+        memory = next((net for net in targets if net.rows), None)
+        if memory in writers:
+            writers[memory] += group
+            continue
+        groups.append(group)
+        if memory:
+            writers[memory] = group
+    return groups
+
+
 def _outputs_read(module: Module) -> list[Net]:
     """The output ports that the module's own logic, instances or clocks read."""
     terms: list[Term] = []
     for instance in module.instances:
         terms += (term for port, term in instance.connections.items() if port.way == "in")
     terms += (item.clock for item in module.logic if isinstance(item, Process) and item.clock)
-    read = {term.net for term in terms if term.op != "number"}
+    for monitor in module.monitors:
+        terms += monitor.terms()
+    read = set(tree.nets_in(terms))
     read.update(tree.nets_read(tree.statements_in(module.logic)))
     return [port for port in module.ports.values() if port.way == "out" and port in read]
 

@@ -12,10 +12,8 @@ Where VHDL-93 has no operator for the job, the text calls a small function of it
 from typing import NamedTuple
 
 from . import tree
-from .tree import Net, Term
+from .tree import MAX_INTEGER, Net, Term
 
-MAX_INTEGER = 2**31 - 1
-"""The largest number that every VHDL tool takes as an ``integer``."""
 MAX_BINARY_WIDTH = 4
 """A number this narrow is assigned as its bits, and never in hexadecimal or decimal."""
 
@@ -112,6 +110,11 @@ class TermPrinter:
 
     def alternatives(self, target: Term, term: Term, in_process: bool = False) -> list[Alternative]:
         """What an assignment chooses from, in order: one value, unless the term is a choice."""
+        if term.op == "tristate":
+            enable, value = term.args
+            floating = "'Z'" if term.width == 1 else "(others => 'Z')"
+            driven = Alternative(self.condition(enable), self.value(target, value))
+            return [driven, Alternative("", floating)]
         if term.op == "?":
             condition, if_high, if_low = term.args
             first = Alternative(self.condition(condition), self.value(target, if_high))
@@ -131,7 +134,7 @@ class TermPrinter:
             suits_decimal = term.width > MAX_BINARY_WIDTH and term.value <= MAX_INTEGER
             if signed or tree.is_text(term) or not suits_decimal:
                 return literal(term)
-        return self._signed(term) if signed else self._vector(term)
+        return self._signed(term) if signed else self.vector(term)
 
     def condition(self, term: Term) -> str:
         """A one-bit term as a ``boolean``."""
@@ -173,22 +176,26 @@ class TermPrinter:
         match term.op:
             case "number":
                 return tree.name_of(term) or literal(term)
+            case "net" if _may_be_weak(term):
+                return f"to_x01({self.selection(term)})"
             case "net" | "row" | "bit":
                 return self.selection(term)
             case "parity":
-                return self._call("parity", self._vector(term.args[0]))
+                return self._call("parity", self.vector(term.args[0]))
             case "?":
                 condition, *values = term.args
                 return self._call("choose bit", self.condition(condition), *map(self._bit, values))
         return self._bitwise(term)
 
-    def _vector(self, term: Term) -> str:
+    def vector(self, term: Term) -> str:
         """Any term as an ``unsigned``."""
         if term.width == 1:
             return f"unsigned'(0 => {self._bit(term)})"
         match term.op:
             case "number":
                 return self._unsigned_number(term)
+            case "net" if _may_be_weak(term):
+                return f"unsigned(to_x01(std_logic_vector({self.selection(term)})))"
             case "net" | "row":
                 name = self.selection(term)
                 return f"unsigned({name})" if tree.is_of_signed_net(term) else name
@@ -198,7 +205,7 @@ class TermPrinter:
                 return f"unsigned'({term.width - 1} downto 0 => {self._bit(term.args[0])})"
             case "?":
                 condition, *values = term.args
-                return self._call("choose", self.condition(condition), *map(self._vector, values))
+                return self._call("choose", self.condition(condition), *map(self.vector, values))
             case "neg":
                 return f"0 - {self._operand(term.args[0])}"
             case "<<" | ">>":
@@ -219,7 +226,7 @@ class TermPrinter:
     def _concatenation(self, term: Term) -> str:
         match term.args:
             case (low, high) if low.width > 1 and high == tree.number(0, high.width):
-                return f"resize({self._vector(low)}, {term.width})"
+                return f"resize({self.vector(low)}, {term.width})"
         parts = [
             literal(part) if part.op == "number" else self._operand(part)
             for part in reversed(term.args)
@@ -231,7 +238,7 @@ class TermPrinter:
         function = "shift_left" if term.op == "<<" else "shift_right"
         if term.signed:
             return f"unsigned({function}({self._signed(value)}, {self._integer(amount)}))"
-        return f"{function}({self._vector(value)}, {self._integer(amount)})"
+        return f"{function}({self.vector(value)}, {self._integer(amount)})"
 
     def _arithmetic(self, term: Term) -> str:
         result = self._numeric_infix(term)
@@ -254,7 +261,7 @@ class TermPrinter:
 
     def _operand(self, term: Term, of_bitwise: bool = False) -> str:
         """A bit or a vector, as its width says, and in brackets where it needs them."""
-        inner = self._bit(term) if term.width == 1 else self._vector(term)
+        inner = self._bit(term) if term.width == 1 else self.vector(term)
         return f"({inner})" if _needs_brackets(term, of_bitwise) else inner
 
     def _numeric_infix(self, term: Term) -> str:
@@ -263,7 +270,7 @@ class TermPrinter:
         if term.signed:
             return _infix(term.op, [self._signed(a), self._signed(b)])
         continues_a_sum = a.op == term.op == "+"
-        left = self._vector(a) if continues_a_sum else self._numeric_operand(a, beside=b)
+        left = self.vector(a) if continues_a_sum else self._numeric_operand(a, beside=b)
         return _infix(term.op, [left, self._numeric_operand(b, beside=a)])
 
     def _numeric_operand(self, term: Term, beside: Term) -> str:
@@ -279,10 +286,10 @@ class TermPrinter:
             return self.selection(term)
         if term.op == "number":
             return f"signed'({literal(term)})"
-        return f"signed({self._vector(term)})"
+        return f"signed({self.vector(term)})"
 
     def _integer(self, term: Term) -> str:
-        return str(term.value) if term.op == "number" else f"to_integer({self._vector(term)})"
+        return str(term.value) if term.op == "number" else f"to_integer({self.vector(term)})"
 
     def _call(self, key: str, *arguments: str) -> str:
         """A call of one of ``_FUNCTIONS``, which is noted so that it will be declared."""
@@ -293,6 +300,11 @@ class TermPrinter:
 
 def _infix(op: str, operands: list[str]) -> str:
     return f" {_OPERATORS.get(op, op)} ".join(operands)
+
+
+def _may_be_weak(term: Term) -> bool:
+    """Whether it is of a pad, which a resistor may hold at ``'H'`` or ``'L'``."""
+    return term.net is not None and term.net.is_pad and term.net.way == "inout"
 
 
 def _has_a_spelling(number: Term) -> bool:

@@ -3,7 +3,7 @@
 from ...engine import Position, make_player
 from ...hdl.catalogue import Kind
 from ...netlist.from_amaranth import read
-from ..core.bench_steps import Stimulus, record
+from ..core.benches.of_blocks import Stimulus, record
 from .circuit import Circuit
 from .simulated import SimulatedDevice
 

@@ -7,7 +7,7 @@ from tribit.netlist import yowasp
 from tribit.netlist.export import to_raw
 from tribit.netlist.writers import SUFFIXES, files_of, modules_of
 from tribit.netlist.writers.benches import bench_text
-from tribit.sim.core.bench_steps import steps_for
+from tribit.sim.core.benches.of_blocks import block_record
 
 # ABC merges the flip-flops that always agree, and Yosys then proves the rest by induction.
 EQUIVALENCE = """
@@ -26,10 +26,8 @@ def write(design, name, language, folder, bench=False):
     modules = modules_of(design, name)
     files = files_of(modules, language)
     if bench:
-        clock = design.domains[0].clock.name if design.domains else None
-        files[f"{name}_tb{SUFFIXES[language]}"] = bench_text(
-            modules[-1], clock, steps_for(design), language
-        )
+        record = block_record(design, modules[-1])
+        files[f"{name}_tb{SUFFIXES[language]}"] = bench_text(modules[-1], record, language)
     for file, text in files.items():
         (folder / file).write_text(text)
     return list(files)

@@ -6,9 +6,11 @@ from ....engine import InputError
 from ....hdl.catalogue import Kind, find_kind, is_of_chip_player
 from ....netlist.from_amaranth import Design
 from ....netlist.writers.names import legal, snake_case
+from ....sim.core.benches.replay import Recording
 from ....sim.device.circuit import Circuit
 from ....sim.device.user_blocks import load_design
 from .inputs import design_file
+from .recording import class_name, record_simulation
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Chosen:
     design: Design
     circuit: Circuit | None = None
     kind: Kind | None = None
+    recording: Recording | None = None
+    """If it was taken from a user's simulation, what happened in that."""
 
 
 def choose_design(block: str | None, source: str | None, circuit: Circuit) -> Chosen:
@@ -35,3 +39,10 @@ def choose_design(block: str | None, source: str | None, circuit: Circuit) -> Ch
     circuit = Circuit(circuit.geometry, circuit.timing, chip_player, circuit.uses)
     kind = find_kind(block, circuit.geometry, circuit.timing, chip_player)
     return Chosen(kind.name, circuit.read(kind.make(), every_use=True), circuit, kind)
+
+
+def recorded_design(source: str) -> Chosen:
+    """``source`` is the text of ``--record``."""
+    recording = record_simulation(source)
+    name = legal(snake_case(class_name(recording.design)))
+    return Chosen(name, recording.design, recording=recording)

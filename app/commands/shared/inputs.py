@@ -10,6 +10,7 @@ from ....engine.users_code import MAX_BYTES
 
 SOURCE_SUFFIXES = ".py", ".v", ".sv", ".vhd", ".vhdl", ".toml"
 """Of the files that are read from the folder of ``--use`` or ``--circuit``."""
+_NAME_IN_FILE = re.compile(r"(?i)::?\s*(?!\w+\.py$)([^\W\d]\w*(?:(?:\.|::)\w+)?)$")
 _INCLUDE = re.compile(r'`include\s*"([^"\0]+)"')
 
 
@@ -38,7 +39,16 @@ def inputs_of(
 
 def design_file(source: str) -> Path:
     """The file of ``FILE.py:CLASS``."""
-    return typed_path(re.sub(r":\s*[^\W\d]\w*$", "", source.strip()))
+    return typed_path(_NAME_IN_FILE.sub("", source.strip()))
+
+
+def name_in_file(source: str) -> str:
+    """What follows the file in ``FILE.py:NAME`` or ``FILE.py:CLASS.METHOD``, if anything does.
+
+    pytest's ``FILE.py::CLASS::METHOD`` is taken too.
+    """
+    found = _NAME_IN_FILE.search(source.strip())
+    return found[1].replace("::", ".") if found else ""
 
 
 def _code_at(place: Path) -> list[Path]:

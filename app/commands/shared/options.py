@@ -138,7 +138,7 @@ Open = Annotated[
     bool, Option("--open", help="Open it in GTKWave or Surfer.", rich_help_panel=WAVEFORM)
 ]
 From = Annotated[
-    str | None, Option("--from", metavar="FILE.py:CLASS", help="Any Amaranth component of yours.")
+    str | None, Option("--from", metavar="FILE.py:CLASS", help="Any Amaranth design of yours.")
 ]
 
 

@@ -1,14 +1,17 @@
-"""What an exported test bench does, and what the simulator says should come of it."""
+"""A bench for a block of one clock, from our own simulator, after inputs that are given."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...netlist.from_amaranth import Design
-from ...netlist.graph import mask
-from ...netlist.writers.benches import Step
-from .simulation import Simulation
+from ....netlist.from_amaranth import Design
+from ....netlist.graph import mask
+from ....netlist.writers.benches.record import Record, Step
+from ....netlist.writers.tree import Module
+from ..simulation import Simulation
+from .inputs import every_combination, random_value
+from .model import register_paths
 
 MAX_BITS_IN_FULL = 10
 """A combinational block with no more bits of input than this is given every combination."""
@@ -17,6 +20,9 @@ RESET_CHANCE = 0.04
 """How often a random step holds the design in reset."""
 STEP_CYCLES = (1, 1, 1, 2, 5)
 """A random step of a clocked design lasts for one of these."""
+LOOKS_A_CHANGE = 4
+"""For so many cycles after the inputs change, the registers are looked at. To watch them all the
+time would keep the simulator from jumping."""
 
 Stimulus = dict[int, dict[str, int]]
 """For some cycles, the inputs that change. The last only marks the end."""
@@ -25,8 +31,8 @@ _Inputs = Iterator[tuple[int, dict[str, int]]]
 """One step after another: how many cycles it lasts, and the value of every input."""
 
 
-def steps_for(design: Design, first: Stimulus | None = None) -> list[Step]:
-    """The steps of a bench, each with the value that every port should have.
+def block_record(design: Design, module: Module, first: Stimulus | None = None) -> Record:
+    """A run of the design, for its top module.
 
     After ``first`` come all the inputs of a small combinational block, or else seeded random ones.
     """
@@ -40,7 +46,7 @@ def steps_for(design: Design, first: Stimulus | None = None) -> list[Step]:
         widths[reset] = 1
 
     if domain is None and sum(widths.values()) <= MAX_BITS_IN_FULL:
-        inputs = _every_combination(widths)
+        inputs = ((1, values) for values in every_combination(widths))
     else:
         inputs = _random_inputs(widths, reset, is_clocked=domain is not None)
     stimulus, end = _appended(first or {}, inputs)
@@ -50,8 +56,30 @@ def steps_for(design: Design, first: Stimulus | None = None) -> list[Step]:
     for name in widths:
         schedule = [(cycle, values[name]) for cycle, values in in_order if name in values]
         simulation.schedule(name, schedule)
-    simulation.tick(end - 1)
-    return _as_steps(changes, end)
+
+    clock = domain.clock if domain else None
+    ports = module.ports
+    clocks = [port for port in ports.values() if port.source is clock]
+    ins = {name: port for name, port in ports.items() if port.way == "in" and port not in clocks}
+    outs = {name: port for name, port in ports.items() if port.way == "out"}
+    result = Record(clocks, list(ins.values()), list(outs.values()), register_paths(design))
+    _run(simulation, sorted({*stimulus, end - 1}), result)
+    for step in _as_steps(changes, end, list(ins), list(outs), is_clocked=bool(clocks)):
+        result.add(step)
+    return result
+
+
+def _run(simulation: Simulation, cycles: list[int], result: Record) -> None:
+    """Run to the last of these cycles, and look at the registers in each and just after it."""
+    known = set(simulation.paths())
+    unseen = {wire: path for wire, path in result.registers.items() if path in known}
+    looks = {cycle + delay for cycle in cycles for delay in range(LOOKS_A_CHANGE)}
+    for cycle in sorted(look for look in looks if look <= cycles[-1]):
+        simulation.tick(cycle - simulation.cycle)
+        for wire, path in list(unseen.items()):
+            if simulation.get(path) & mask(wire.width) != wire.init:
+                result.changed.add(wire)
+                del unseen[wire]
 
 
 def record(simulation: Simulation, names: dict[str, str]) -> Stimulus:
@@ -70,35 +98,14 @@ def record(simulation: Simulation, names: dict[str, str]) -> Stimulus:
     return changes
 
 
-def _every_combination(widths: dict[str, int]) -> _Inputs:
-    """Count through all the inputs as one number, of which the first is the low end."""
-    for combination in range(1 << sum(widths.values())):
-        values = {}
-        offset = 0
-        for name, width in widths.items():
-            values[name] = (combination >> offset) & mask(width)
-            offset += width
-        yield 1, values
-
-
 def _random_inputs(widths: dict[str, int], reset: str | None, is_clocked: bool) -> _Inputs:
     rng = random.Random(0)
     for _ in range(RANDOM_STEPS):
-        values = {name: _random_value(rng, width) for name, width in widths.items()}
+        values = {name: random_value(rng, width) for name, width in widths.items()}
         if reset:
             values[reset] = 1 if rng.random() < RESET_CHANCE else 0
         cycles = rng.choice(STEP_CYCLES) if is_clocked else 1
         yield cycles, values
-
-
-def _random_value(rng: random.Random, width: int) -> int:
-    """Often one of the patterns that evenly random bits would seldom give."""
-    even = rng.getrandbits(width)
-    other = rng.getrandbits(width)
-    sparse = even & other
-    dense = even | other
-    one_hot = 1 << rng.randrange(max(width, 1))
-    return rng.choice([even, even, sparse, dense, one_hot, 0, mask(width)])
 
 
 def _appended(first: Stimulus, inputs: _Inputs) -> tuple[Stimulus, int]:
@@ -111,10 +118,16 @@ def _appended(first: Stimulus, inputs: _Inputs) -> tuple[Stimulus, int]:
     return stimulus, end
 
 
-def _as_steps(changes: Stimulus, end: int) -> list[Step]:
-    steps = []
+def _as_steps(
+    changes: Stimulus, end: int, inputs: list[str], outputs: list[str], is_clocked: bool
+) -> Iterator[Step]:
+    """A cycle is a falling edge and then a rising one, but the clock is low to begin with."""
     values: dict[str, int] = {}
     for start, stop in pairwise([*sorted(changes), end]):
-        values = values | changes[start]
-        steps.append(Step(stop - start, values))
-    return steps
+        values |= changes[start]
+        times = stop - start
+        if is_clocked:
+            times = 2 * times if start else 2 * times - 1
+        given = tuple(values[name] for name in inputs)
+        expected = tuple(values[name] for name in outputs)
+        yield Step(times, int(is_clocked), given, expected)
