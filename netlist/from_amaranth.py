@@ -9,14 +9,13 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
-from amaranth.hdl import ClockDomain, Module, Shape, Signal, Value, ValueCastable
+from amaranth.hdl import ClockDomain, Shape, Signal, Value, ValueCastable
 from amaranth.lib import wiring
 
 from . import design as form
 from .errors import DesignError, UnsupportedError
 from .graph import mask
-from .ports import offered_signals, unused_name
-from .walk import driven_below
+from .walk import driven_below, unused_name
 
 _ast: Any = import_module("amaranth.hdl._ast")
 _ir: Any = import_module("amaranth.hdl._ir")
@@ -59,6 +58,16 @@ class Design:
             raise UnsupportedError(f"several clock domains ({names}) are not supported")
         return self.domains[0] if self.domains else None
 
+    def objects(self) -> dict[form.Block, Any]:
+        """What each block was elaborated from."""
+
+        def origins(fragment: Any) -> Iterator[Any]:
+            yield _origin(fragment)
+            for sub, *_ in fragment.subfragments:
+                yield from origins(sub)
+
+        return dict(zip(self.top.walk(), origins(self._fragment), strict=True))
+
     def ports(self) -> dict[str, tuple[Signal, Any]]:
         """The top block's ports, clocks and resets, as Amaranth's writers take them."""
         directions = {"in": _ir.PortDirection.Input, "out": _ir.PortDirection.Output}
@@ -75,6 +84,15 @@ class Design:
                     ports[unused_name(wire.name, ports)] = self.signals[wire], directions["in"]
         return ports
 
+    def wire_of(self, signal: Signal) -> form.Wire:
+        """The signal's wire, which is made if the design does not use the signal."""
+        for wire, each in self.signals.items():
+            if each is signal:
+                return wire
+        wire = _new_wire(signal)
+        self.signals[wire] = signal
+        return wire
+
     def fragment(self) -> Any:
         """A copy for Amaranth's own tools, which alter what they are given."""
         return _xfrm.FragmentTransformer()(self._fragment)
@@ -87,49 +105,6 @@ def read(elaboratable: Any, substitute: Substitute | None = None) -> Design:
     new_domains = with_domains._propagate_domains(lambda name: ClockDomain(name))
     fragment.add_domains(new_domains)
     return replace(read_prepared(with_domains), _fragment=fragment)
-
-
-def read_with_ports(elaboratable: Any) -> Design:
-    """As :func:`read`, but a top block that declares no ports is given some.
-
-    They are the signals that it offers, or else those that its submodules do. One that the design
-    drives is an output, and any other an input.
-    """
-    design = read(elaboratable)
-    top = design.top
-    if top.ports:
-        return design
-    wires = {id(signal): wire for wire, signal in design.signals.items()}
-    driven = driven_below(top)
-    ports: dict[str, form.Wire] = {}
-    for name, signal in _outer_signals(design._fragment).items():
-        ports[name] = wire = wires.get(id(signal)) or _new_wire(signal)
-        design.signals[wire] = signal
-        top.ports[name] = "out" if wire in driven else "in"
-    others = {name: wire for name, wire in top.wires.items() if wire not in ports.values()}
-    top.wires = ports
-    for name, wire in others.items():
-        top.wires[unused_name(name, top.wires)] = wire
-    return design
-
-
-def _outer_signals(fragment: Any) -> dict[str, Signal]:
-    """What a fragment's object offers. A bare ``Module`` offers what its submodules do."""
-    origin = _origin(fragment)
-    if declared := ports_of(origin):
-        values = {name: port.value for name, port in declared.items()}
-        return {name: value for name, value in values.items() if isinstance(value, Signal)}
-    if not isinstance(origin, Module):
-        return offered_signals(origin)
-    signals: dict[int, tuple[str, Signal]] = {}
-    for sub, name, _ in fragment.subfragments:
-        prefix = f"{name}_" if name and len(fragment.subfragments) > 1 else ""
-        for port, signal in _outer_signals(sub).items():
-            signals.setdefault(id(signal), (prefix + port, signal))
-    named: dict[str, Signal] = {}
-    for name, signal in signals.values():
-        named[unused_name(name, named)] = signal
-    return named
 
 
 def read_prepared(fragment: Any) -> Design:
@@ -253,11 +228,12 @@ def as_hardware(design: Design, clock_for: Callable[[form.Wire], tuple[Signal, b
         pending += (sub for sub, *_ in fragment.subfragments)
         if isinstance(fragment, _mem.MemoryInstance):
             names = {port._domain for port in fragment._read_ports + fragment._write_ports}
-            fragment.domains = {
-                name: stand_in(name, fragment.domains[name], has_reset=False)
-                for name in names - {"comb"}
-            }
-            hardware.fragment.add_subfragment(fragment)
+            holder = _ir.Fragment()
+            for name in names - {"comb"}:
+                holder.add_domains(stand_in(name, fragment.domains[name], has_reset=False))
+            fragment.domains = {}
+            holder.add_subfragment(fragment)
+            hardware.fragment.add_subfragment(holder)
         elif isinstance(fragment, _ir.IOBufferInstance):
             bits = [(design.pads[port], bit) for port, bit in _pad_bits(fragment.port)]
             hardware.buffers.append(PadBuffer(bits, fragment.i, fragment.o, fragment.oe))

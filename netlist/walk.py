@@ -1,6 +1,6 @@
 """Which wires a piece of the hierarchical form reads and drives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from . import design as form
 
@@ -155,3 +155,13 @@ def pads_in(block: form.Block) -> list[tuple[form.Expr, form.Direction]]:
     if not block.buffer.output:
         return [(block.buffer.pads, "in")]
     return [(block.buffer.pads, "inout" if block.buffer.input else "out")]
+
+
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    """The first of ``x``, ``x_2``, ``x_3`` and so on that is not taken."""
+    name = wanted
+    copies = 1
+    while name in taken:
+        copies += 1
+        name = f"{wanted}_{copies}"
+    return name

@@ -13,8 +13,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .. import design as form
-from ..ports import unused_name
-from ..walk import driven_in, pads_in, read_by, wires_in
+from ..walk import driven_in, pads_in, read_by, unused_name, wires_in
 from .pins import pad_directions
 from .tree import Way
 

@@ -122,14 +122,14 @@ class Nets:
         if wire in self._aliases:
             alias = self._aliases[wire]
             return self.sizing.bits(alias.value, alias.offset + start, width)
+        if self._is_never_driven(wire):
+            return number(wire.init >> start, width)
         if wire in self._pieces:
             for piece in self._pieces[wire]:
                 if piece.start <= start and start + width <= piece.stop:
                     return self._piece_bits(wire, piece, start - piece.start, width)
             if wire in self._assigned and wire not in self._nets:
                 self._join_pieces(wire)
-        if self._is_never_driven(wire):
-            return number(wire.init >> start, width)
         return slice_of(self.net(wire), start, width)
 
     def _piece_bits(self, wire: form.Wire, piece: Piece, start: int, width: int) -> Term:

@@ -39,7 +39,8 @@ def with_pins(block: form.Block) -> form.Block:
 def instance_name(block: form.Block) -> str:
     """The name of the submodule that an instance is, or else that of its module."""
     assert block.instance
-    if block.path and not block.path[-1].startswith("unnamed_"):
+    is_named = block.path and not block.path[-1].startswith("unnamed_")
+    if is_named and not block.ports:  # a component with ports is a module around the instance
         return block.path[-1]
     return f"{block.instance.module.lower()}_inst"
 

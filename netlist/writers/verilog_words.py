@@ -21,7 +21,8 @@ def string(text: str) -> str:
             characters.append(_ESCAPES.get(character, f"\\{byte:03o}"))
         else:
             characters.append(_ESCAPES.get(character, character))
-    return unbroken('"' + "".join(characters) + '"')
+    body = "".join(characters).replace("*)", "*\\051")  # for Verilator, that ends an attribute
+    return unbroken(f'"{body}"')
 
 
 def identifier(name: str) -> str:

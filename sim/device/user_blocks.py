@@ -15,7 +15,8 @@ from ...engine import users_code
 from ...engine.paths import typed_path
 from ...hdl.catalogue import Kind
 from ...netlist.errors import DesignError, MissingToolError
-from ...netlist.from_amaranth import Design, discard, ports_of, read_with_ports
+from ...netlist.from_amaranth import Design, discard, ports_of
+from ...netlist.ports import read_with_ports
 from ...netlist.readers import LANGUAGES, read_hdl
 from ...netlist.readers.gate_list import GateBlock
 

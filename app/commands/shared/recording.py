@@ -14,8 +14,10 @@ from amaranth.hdl import Module
 from ....engine import InputError, users_code
 from ....netlist.errors import DesignError
 from ....netlist.from_amaranth import Design
+from ....netlist.writers.benches.record import listed
 from ....sim.core.benches.replay import Recording, recording_simulations
 from ....sim.device.user_blocks import running_blocks
+from ...terminal.progress import notice
 from .inputs import design_file, name_in_file
 
 _MODULE_NAME = "users_testbench"
@@ -41,10 +43,12 @@ def record_simulation(source: str) -> Recording:
             f"one, as in {file}:FUNCTION"
         )
     (recording,) = recordings
-    if not recording.design.top.ports:
-        raise InputError(f"the design that {source} simulates has no ports")
     if not recording.settled:
         raise InputError(f"{source} makes a simulator, but does not run it")
+    if added := recording.add_inputs_as_ports():
+        notice(f"The testbench sets these too, so they are made ports: {listed(added)}.")
+    if not recording.design.top.ports:
+        raise InputError(f"the design that {source} simulates has no ports")
     return recording
 
 

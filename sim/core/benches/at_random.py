@@ -105,7 +105,11 @@ class _Run:
             done += length
 
     def _start(self) -> None:
-        """Each clock makes one edge, so that from here on inputs change between its two edges."""
+        """Out of reset, so that the values at power-up are checked.
+
+        Each clock then makes one edge, so that from here on inputs change between its two edges.
+        """
+        self._recorder.set({port: 1 - active for port, active in self._model.resets.items()})
         if self._model.timed:
             self._recorder.step()
         self._draw_until_allowed([])

@@ -17,8 +17,9 @@ from amaranth.sim import Simulator
 
 from ....netlist.design import Wire
 from ....netlist.errors import UnsupportedError
-from ....netlist.from_amaranth import Design, read_with_ports
+from ....netlist.from_amaranth import Design
 from ....netlist.graph import mask
+from ....netlist.ports import add_ports, read_with_ports
 from ....netlist.walk import driven_below
 from ....netlist.writers.benches.record import Record
 from ....netlist.writers.tree import Module
@@ -47,6 +48,19 @@ class Recording:
         """Adds a process and a background testbench, which change nothing in the design."""
         simulator.add_process(self._note_inputs)
         simulator.add_testbench(self._note_outputs, background=True)
+
+    def add_inputs_as_ports(self) -> list[str]:
+        """Makes a port of each other wire that was set and has no driver. Gives their names."""
+        top = self.design.top
+        known = {top.wires[name] for name in top.ports}
+        known.update(wire for domain in self.design.domains for wire in domain.wires())
+        changed = {wire for change in self.changes for wire in change} - known
+        paths = {wire: path for path, wire in top.paths().items()}
+        before = set(top.ports)
+        wires = [wire for wire in self._inputs if wire in changed]
+        names = [paths.get(wire, "unnamed").replace(".", "_") for wire in wires]
+        add_ports(self.design, zip(names, wires, strict=True))
+        return [name for name in top.ports if name not in before]
 
     async def _note_inputs(self, context: Any) -> None:
         self.changes.clear()  # of a run before the simulator's reset()
@@ -103,7 +117,6 @@ def replayed_record(recording: Recording, module: Module) -> Record:
     """The record of a recording, for the design's top module."""
     model = Model(recording.design, module)
     ports = {wire_of(port): port for port in model.clocks + model.inputs}
-    _refuse_other_inputs(recording, set(ports))
 
     def drive(recorder: Recorder) -> None:
         for done, change in enumerate(recording.changes):
@@ -121,19 +134,6 @@ def replayed_record(recording: Recording, module: Module) -> Record:
     record = record_of(model, drive)
     record.notices.append("Its inputs were recorded from an Amaranth testbench.")
     return record
-
-
-def _refuse_other_inputs(recording: Recording, ports: set[Wire]) -> None:
-    """A clock or a reset that nothing uses is no port, and does no harm."""
-    design = recording.design
-    harmless = {wire for domain in design.domains for wire in domain.wires()}
-    changed = {wire for change in recording.changes for wire in change}
-    for path, wire in design.top.paths().items():
-        if wire in changed and wire not in ports and wire not in harmless and wire.width:
-            raise UnsupportedError(
-                f"the testbench sets {path}, which is no port of the design, "
-                "so a bench in HDL could not"
-            )
 
 
 def _compare(recorder: Recorder, seen: _Values | None) -> None:

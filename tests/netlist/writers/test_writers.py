@@ -3,8 +3,7 @@ import re
 from itertools import product
 
 import pytest
-from amaranth import ClockDomain, Const, Instance, Module, Signal, signed
-from amaranth.hdl import Print
+from amaranth import Const, Module
 from amaranth.lib import crc, fifo
 from amaranth.lib.wiring import Component, In, Out
 
@@ -14,9 +13,7 @@ from support.random_designs import RandomDesign, as_component
 from tribit.engine import Geometry
 from tribit.hdl import Timing, make_block
 from tribit.hdl.catalogue import catalogue, find_kind
-from tribit.netlist.errors import UnsupportedError
 from tribit.netlist.from_amaranth import read
-from tribit.netlist.writers import modules_of
 
 LAB = Timing.named("lab")
 KINDS = [kind for kinds in catalogue(Geometry.parse("3x3"), LAB, True).values() for kind in kinds]
@@ -205,22 +202,6 @@ def test_amaranths_own_library(tool, tmp_path):
     lint(tool, tmp_path, write(design, "b", "verilog", tmp_path), "b", "SYNCASYNCNET")
     files = write(design, "b", "vhdl", tmp_path)
     assert run(tmp_path, tool("ghdl"), "-a", "--std=93", *files) == (0, "")
-
-
-@pytest.mark.parametrize("cause", ["Instance", "Print", "clock made by logic"])
-def test_what_cannot_be_written_is_refused_by_name(cause):
-    m = Module()
-    a = Signal(signed(2))
-    m.domains.slow = slower = ClockDomain()
-    m.d.slow += a.eq(a + 1)
-    if cause == "Instance":
-        m.submodules += Instance("PLL")
-    if cause == "Print":
-        m.d.sync += Print(a)
-    else:
-        m.d.sync += slower.clk.eq(~slower.clk)
-    with pytest.raises(UnsupportedError, match=cause):
-        modules_of(read(m), "a")
 
 
 @slow
