@@ -59,6 +59,20 @@ def add_ports(design: Design, wires: Iterable[tuple[str, form.Wire]]) -> None:
         top.wires[unused_name(name, top.wires)] = wire
 
 
+def loose_inputs(design: Design) -> list[str]:
+    """The paths of the wires that are read, and stay 0 as they are neither driven nor ports."""
+    top = design.top
+    loose = _read_below(top) - driven_below(top) - {top.wires[name] for name in top.ports}
+    loose -= {wire for domain in design.domains for wire in domain.wires()}
+    paths = {wire: path for path, wire in reversed(top.paths().items())}
+    return sorted(path for wire, path in paths.items() if wire in loose and _stays_zero(wire))
+
+
+def _stays_zero(wire: form.Wire) -> bool:
+    """A wire with any other first value is taken to be a constant on purpose."""
+    return wire.width > 0 and wire.init == 0
+
+
 def _offered(block: form.Block, objects: dict[form.Block, Any]) -> _Named:
     """If an object lists its ``ports``, in an attribute or by a method, only those are taken."""
     owner = objects[block]
@@ -90,7 +104,11 @@ def _turn_flipped_ports(top: form.Block) -> None:
     driven = driven_below(top)
     if any(way == "in" and top.wires[name] in driven for name, way in top.ports.items()):
         only_read = _read_below(top) - driven
-        top.ports |= {name: "in" for name in top.ports if top.wires[name] in only_read}
+        for name in top.ports:
+            if top.wires[name] in driven:
+                top.ports[name] = "out"
+            elif top.wires[name] in only_read:
+                top.ports[name] = "in"
 
 
 def _read_below(top: form.Block) -> set[form.Wire]:

@@ -104,12 +104,16 @@ def _readable(
     chosen: "Chosen", language: str, testbench: bool, cycles: int | None
 ) -> tuple[dict[str, str], list[str]]:
     """The files' texts by their names, and what the user should be told of them."""
+    from ...netlist.ports import loose_inputs
     from ...netlist.writers import SUFFIXES, files_of, modules_of, notices_of
     from ...netlist.writers.benches import bench_text
+    from ...netlist.writers.benches.record import listed
 
     modules = modules_of(chosen.design, chosen.name)
     files = files_of(modules, language)
     notices = notices_of(modules)
+    if not chosen.kind and (loose := loose_inputs(chosen.design)):
+        notices.append(f"Written as 0, since they are neither driven nor ports: {listed(loose)}.")
     if testbench:
         top = modules[-1]
         record = _record_for(chosen, top, cycles)

@@ -113,6 +113,11 @@ def test_ports_are_found(name, inputs, outputs):
     assert ports == dict.fromkeys(inputs.split(), "in") | dict.fromkeys(outputs.split(), "out")
 
 
+def test_an_input_that_is_no_port_is_named(tmp_path):
+    export = Export(tmp_path, "verilog", "--from", f"{DESIGNS}:Listed")
+    assert "neither driven nor ports: pair, sink__payload." in export.notices
+
+
 FAULTS = {
     "Listed": {"verilog": [(r"\+", "-")], "vhdl": [(r"\+", "-")]},
     "Clocks": {
