@@ -101,7 +101,7 @@ class Explanation:
         return [module.name for module in sorted(leaves, key=bits)]
 
     def inner_classes(self) -> list[str]:
-        """The names of the classes that it is made of, but for Amaranth's, the smallest first."""
+        """The names of the public classes in it, but for Amaranth's, the smallest first."""
 
         def bits(block: form.Block) -> int:
             return sum(wire.width for wire in block.paths().values())
@@ -109,7 +109,8 @@ class Explanation:
         _, *inner = self.design.top.walk()
         classes = [block.cls for block in sorted(inner, key=bits) if block.cls]
         own = [cls for cls in classes if not cls.__module__.startswith("amaranth.")]
-        return list(dict.fromkeys(cls.__name__ for cls in own))
+        names = dict.fromkeys(cls.__name__ for cls in own)
+        return [name for name in names if not name.startswith("_")]
 
     def variable_bits(self) -> int:
         """How many bits its inputs and registers have together."""

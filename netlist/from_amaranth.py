@@ -95,7 +95,14 @@ class Design:
 
     def fragment(self) -> Any:
         """A copy for Amaranth's own tools, which alter what they are given."""
-        return _xfrm.FragmentTransformer()(self._fragment)
+        copy = _xfrm.FragmentTransformer()(self._fragment)
+        if type(copy) is _ir.Fragment:
+            return copy
+        holder = _ir.Fragment()  # they take no memory, instance or buffer as the top block
+        holder.add_domains(copy.domains.values())
+        copy.domains = {}
+        holder.add_subfragment(copy)
+        return holder
 
 
 def read(elaboratable: Any, substitute: Substitute | None = None) -> Design:
@@ -610,7 +617,7 @@ def _formatted_value(member: Any) -> Any:
     """The value that a member's format shows, without any ``as_signed()`` around it."""
     if isinstance(member, _ast.Format):
         values = [chunk[0] for chunk in member._chunks if not isinstance(chunk, str)]
-        value = values[0] if values else None
+        value: Any = values[0] if values else None
     else:
         value = member._value
     while isinstance(value, _ast.Operator):

@@ -75,7 +75,9 @@ class ReportPrinter:
     def declarations(self) -> list[str]:
         """For the architecture's head."""
         signal = [f"signal {self._started} : boolean := false;"] if self._has_unclocked else []
-        function = _FUNCTION.splitlines() if shown_in(self._monitors) else []
+        function: list[str] = []
+        if shown_in(self._monitors):
+            function += _FUNCTION.splitlines()
         return _not_synthesised([signal, function])
 
     def statements(self) -> list[str]:

@@ -6,6 +6,8 @@ and a clock that is copied from another comes late. ``as_hardware`` takes those 
 asynchronous resets are put back, and the pads, which it leaves unconnected, are added.
 """
 
+from typing import Any
+
 from amaranth.hdl import Cat, ClockDomain, Module, Signal
 
 from ....netlist import design as form
@@ -140,8 +142,9 @@ class Model:
     def _asynchronous_reset(self, reset: form.Wire, statements: list[form.Statement]) -> Module:
         """A second driver for the registers, which gives their first values as the reset rises."""
         m = Module()
-        m.domains.on_reset = on_reset = ClockDomain(reset_less=True, local=True)
-        on_reset.clk = self.observed(reset)
+        on_reset: Any = ClockDomain(reset_less=True, local=True)
+        on_reset.clk = self.observed(reset)  # itself, as a copy would come late
+        m.domains.on_reset = on_reset
         for run in every_assignment(steps_of(statements)):
             if not run.wire.reset_less:
                 bits = self.observed(run.wire)[run.start : run.start + run.width]

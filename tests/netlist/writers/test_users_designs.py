@@ -118,6 +118,12 @@ def test_an_input_that_is_no_port_is_named(tmp_path):
     assert "neither driven nor ports: pair, sink__payload." in export.notices
 
 
+@pytest.mark.parametrize(("name", "cell"), [("two_clock_memory", "$memwr"), ("Inner", "\\adder")])
+def test_a_memory_or_an_instance_can_be_the_top_block_of_rtlil(name, cell, tmp_path):
+    export = Export(tmp_path, "rtlil", "--from", f"{DESIGNS}:{name}")
+    assert f"cell {cell}" in (tmp_path / export.files[0]).read_text("utf-8")
+
+
 FAULTS = {
     "Listed": {"verilog": [(r"\+", "-")], "vhdl": [(r"\+", "-")]},
     "Clocks": {
