@@ -1,5 +1,6 @@
 """Runs the same benches on Amaranth's simulator and on ours, which must see the same things."""
 
+import gc
 import io
 import itertools
 import warnings
@@ -31,6 +32,7 @@ def same(build, *, after=0, vcd=None, deadline=None, outcome=tally.COMPILED, **v
     The log ends with what the design printed, and the time at the end.
     """
     expected, expected_waves = _run(Reference, build, vcd, deadline, vcd_options)
+    gc.collect()  # Amaranth's abandoned benches complain, which must not be in a later test
     before = Counter(tally.outcomes)
     with compiling_after(after):
         log, waves = _run(Simulator, build, vcd, deadline, vcd_options)

@@ -9,18 +9,13 @@ import llvmlite.binding as llvm
 
 from . import code_cache
 
-QUICK = 0
-"""An effort that takes the least time to compile."""
-THOROUGH = 2
-"""An effort that gives the fastest code."""
-
 
 class MachineCode:
     """A compiled module. Keep it for as long as any of its functions is used."""
 
-    def __init__(self, text: str, effort: int = THOROUGH) -> None:
-        machine = _target_machine(effort)
-        key = _key(text, effort)
+    def __init__(self, text: str) -> None:
+        machine = _target_machine()
+        key = _key(text)
         code = code_cache.load(key)
         if code is None:
             code = _compile(text, machine)
@@ -33,9 +28,9 @@ class MachineCode:
         return self._engine.get_function_address(function)
 
 
-def is_cached(text: str, effort: int) -> bool:
+def is_cached(text: str) -> bool:
     """Whether a module would only have to be loaded."""
-    return code_cache.load(_key(text, effort)) is not None
+    return code_cache.load(_key(text)) is not None
 
 
 def _compile(text: str, machine: Any) -> bytes:
@@ -51,12 +46,12 @@ def _compile(text: str, machine: Any) -> bytes:
     return machine.emit_object(module)
 
 
-def _target_machine(effort: int) -> Any:
+def _target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     name, features = _processor()
-    return target.create_target_machine(cpu=name, features=features, opt=effort, jit=True)
+    return target.create_target_machine(cpu=name, features=features, opt=2, jit=True)
 
 
 @cache
@@ -64,12 +59,12 @@ def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-def _key(text: str, effort: int) -> str:
+def _key(text: str) -> str:
     """A digest of all that decides the code.
 
     The text stands for the design and for the Tribit that wrote it, and this file for the rest of
     Tribit, so that even an edited checkout never loads what another version made.
     """
     this_file = files(__package__).joinpath("compiler.py").read_bytes()
-    facts = (llvm.llvm_version_info, llvm.get_process_triple(), _processor(), effort)
+    facts = (llvm.llvm_version_info, llvm.get_process_triple(), _processor())
     return hashlib.sha256(this_file + repr(facts).encode() + text.encode()).hexdigest()
