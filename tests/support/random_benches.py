@@ -18,6 +18,14 @@ class SmallDesign(RandomDesign):
         return self.module(depth=0)
 
 
+async def unless_reset(wait):
+    """docs/testbenches.md has the one case in which the simulators raise different ones."""
+    try:
+        return await wait
+    except (BrokenTrigger, DomainReset):
+        return "reset"
+
+
 class RandomSystem:
     """Two designs that feed each other. The second's clock and reset may come from logic."""
 
@@ -74,6 +82,11 @@ class RandomSystem:
         def generator():
             yield from self.generator(random.Random(self.seed + 1), log)
 
+        async def releaser(ctx):
+            async for _ in ctx.delay(4.05e-6):
+                ctx.set(Cat(self.resets), 0)
+
+        simulator.add_testbench(releaser, background=True)
         simulator.add_testbench(first)
         simulator.add_testbench(second, background=True)
         simulator.add_testbench(generator)
@@ -89,8 +102,8 @@ class RandomSystem:
                 ctx.set(rng.choice(self.resets), rng.random() < 0.4)
             try:
                 log(await self.wait(ctx, rng))
-            except (BrokenTrigger, DomainReset) as error:
-                log(repr(error))
+            except BrokenTrigger:
+                log("broken")
             log([ctx.get(signal) for signal in rng.sample(self.readable, 4)])
 
     def target(self, rng):
@@ -104,10 +117,10 @@ class RandomSystem:
         if kind < 2:
             return await ctx.tick(rng.choice(["sync", "other"])).sample(*samples)
         if kind == 2:
-            return await ctx.tick().sample(*samples).repeat(rng.randint(1, 4))
+            return await unless_reset(ctx.tick().sample(*samples).repeat(rng.randint(1, 4)))
         if kind == 3:
             count = self.settable[-2]
-            return await ctx.tick().sample(*samples).until((count == rng.randrange(16)) & 1)
+            return await unless_reset(ctx.tick().sample(*samples).until(count == rng.randrange(16)))
         if kind == 4:
             return await ctx.delay(rng.choice(DELAYS)).sample(*samples)
         if kind == 5:
@@ -126,7 +139,10 @@ class RandomSystem:
     def generator(self, rng, log):
         for _ in range(20):
             yield rng.choice(self.settable).eq(rng.choice(self.readable) + 1)
-            yield rng.choice([Tick(), Tick("other"), Delay(rng.choice(DELAYS))])
+            try:
+                yield rng.choice([Tick(), Tick("other"), Delay(rng.choice(DELAYS))])
+            except BrokenTrigger:
+                log("broken")
             log((yield rng.choice(self.readable)))
 
     def model(self, source, target):
