@@ -17,6 +17,7 @@ _pysim: Any = import_module("amaranth.sim.pysim")
 
 TestbenchContext: Any = _async.TestbenchContext
 ProcessContext: Any = _async.ProcessContext
+TickBase: Any = _async.TickTrigger
 TriggerState: Any = _pysim._PyTriggerState
 """A wait for any combination of edges, changes and delays."""
 
@@ -50,9 +51,22 @@ class EngineBase(_pysim.BaseEngine):
         return self.values
 
 
+class DelayBase(_async.TriggerCombination):
+    """A combination of one delay, whose triggers are made only if Amaranth's methods need them."""
+
+    def __init__(self, engine: Any, process: Any, interval: Any) -> None:
+        self.engine = self._engine = engine
+        self.process = self._process = process
+        self._interval = interval
+
+    @property
+    def _triggers(self) -> tuple[Any]:
+        return (_async.DelayTrigger(self._interval),)
+
+
 def domain_named(context: Any, domain: Any, elaboratable: Any) -> Any:
     """The clock domain that ``context.tick`` means, or Amaranth's own error."""
-    return sim.SimulatorContext.tick(context, domain, context=elaboratable)._domain
+    return _async.SimulatorContext.tick(context, domain, context=elaboratable)._domain
 
 
 class PythonEngine(_pysim.PySimEngine):

@@ -19,6 +19,7 @@ from .records import (
     LT,
     MUL,
     OR,
+    PLAIN_TICK,
     SETTLED,
     SETTLED_WITH_NEWS,
     SHL,
@@ -29,7 +30,7 @@ from .records import (
     XOR,
 )
 
-__all__ = ["coast", "settle"]
+__all__ = ["begin_step", "coast", "settle"]
 
 EPOCH_DIGITS = 18
 HASH = 35
@@ -37,33 +38,32 @@ DIGIT_ZERO = 48
 NEW_LINE = 10
 
 
-def settle(control: Any) -> int:
-    """Take delta cycles until nothing changes."""
+def settle(control: Any, poked_word: int) -> int:
+    """Take delta cycles until nothing changes. One word may be named as having a next value."""
     control.fired = 0
     control.deltas_left = control.max_deltas
-    if control.poked:
-        enqueue(control, control.poked)
-        control.poked = 0
+    enqueue(control, poked_word)
     return take_deltas(control)
 
 
-def coast(control: Any) -> int:
-    """From a settled state, run the clocks until a watch fires or the limit is reached."""
+def coast(control: Any, limit: int) -> int:
+    """From a settled state, take the steps before a time, until a watch fires."""
     control.fired = 0
     control.deltas_left = control.max_deltas
     while control.deltas_left > control.max_deltas // 2:
-        time = next_toggle(control)
-        if time >= control.limit:
+        if next_toggle(control, limit) == limit:
             return AT_LIMIT
-        toggle_clocks(control, time)
+        begin_step(control, limit)
         outcome = take_deltas(control)
+        if outcome == SETTLED_WITH_NEWS and control.is_plain_tick:
+            return PLAIN_TICK + control.fired
         if outcome != SETTLED:
             return outcome
     return TIRED
 
 
-def next_toggle(control: Any) -> int:
-    time = control.limit
+def next_toggle(control: Any, limit: int) -> int:
+    time = limit
     clock = control.clocks
     while clock:
         if clock.next_toggle < time:
@@ -72,7 +72,9 @@ def next_toggle(control: Any) -> int:
     return time
 
 
-def toggle_clocks(control: Any, time: int) -> None:
+def begin_step(control: Any, limit: int) -> int:
+    """Go to the limit, or to the next toggle of a clock if that is earlier. Gives that time."""
+    time = next_toggle(control, limit)
     if control.recording and time != control.now:
         control.recording.has_time = 0
     control.now = time
@@ -83,6 +85,7 @@ def toggle_clocks(control: Any, time: int) -> None:
             control.next_values[clock.word] = control.values[clock.word] ^ 1
             enqueue(control, clock.word)
         clock = clock.following
+    return time
 
 
 def enqueue(control: Any, word: int) -> None:
@@ -188,6 +191,7 @@ def count_down(control: Any, watch: Any) -> None:
     if not watch.countdown or watch.was_in_reset or evaluate(control, watch.condition):
         watch.countdown = 0
         watch.fired_before = control.fired
+        control.is_plain_tick = (control.fired | watch.was_in_reset) == 0
         control.fired = watch.number
         control.must_stop |= watch.is_urgent
 

@@ -11,7 +11,7 @@ import ctypes
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from ....netlist import design as form
@@ -21,23 +21,10 @@ from ....netlist.process import Firing, Write
 from ..jit.compiler import MachineCode, is_cached
 from ..jit.emitter import Emitter, Value, WritePort, literal
 from ..jit.layout import Layout, words_for, zeroed_words
-from . import kernel
 from .pieces import Piece, Pieces, Update
-from .records import EFFECTS_WORD, RECORDS
-from .translate import translate
+from .records import EFFECTS_WORD
 
 _PARAMETERS = "ptr noalias %state, ptr noalias %next, ptr noalias %outputs"
-_KERNEL_FUNCTION = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
-
-
-@cache
-def _compiled_kernel() -> MachineCode:
-    return MachineCode(translate(kernel, RECORDS))
-
-
-def kernel_function(name: str) -> Any:
-    """One of the kernel's functions, which takes the address of a ``Control``."""
-    return _KERNEL_FUNCTION(_compiled_kernel().address_of(name))
 
 
 class Program:

@@ -15,6 +15,8 @@ AT_LIMIT = 3
 """The next change of a clock is no earlier than the limit."""
 TIRED = 4
 """Settled, after so many delta cycles that Python should get to see a Ctrl-C."""
+PLAIN_TICK = 8
+"""Plus a watch's number: settled, and only that one has fired, neither urgently nor in reset."""
 
 EPOCH = 10**18
 """Time is kept as a number of these and the femtoseconds left over, since 64 bits hold 5 hours."""
@@ -34,7 +36,7 @@ def _fields(*names: str) -> list[tuple[str, type]]:
 
 
 class Control(ctypes.Structure):
-    """The one argument of the kernel."""
+    """The first argument of the kernel."""
 
     _fields_ = _fields(
         # Addresses of arrays with an entry for each word.
@@ -52,7 +54,6 @@ class Control(ctypes.Structure):
         "woken_count",
         "queue",  # the words whose next value may be new
         "queue_length",
-        "poked",  # one more such word, which is the quickest for Python to hand over
         "flips",  # for each word in the queue, the bits that have just changed
         "max_deltas",  # for one call
         "deltas_left",
@@ -60,10 +61,10 @@ class Control(ctypes.Structure):
         "clocks",
         "epochs",
         "now",
-        "limit",
         # What Python waits for.
         "watches",
         "fired",  # the number of the last watch that fired in this call, or 0
+        "is_plain_tick",
         "must_stop",
         "recording",
     )

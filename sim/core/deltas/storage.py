@@ -134,7 +134,6 @@ class Storage:
             "woken": zeroed_words(program.piece_count + 1),
         }
         self.control = Control(functions=program.functions)
-        self.address = ctypes.c_void_p(ctypes.addressof(self.control))
         self.recording: Recording | None = None
         self._point_at_arrays()
 

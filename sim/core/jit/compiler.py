@@ -1,5 +1,6 @@
 """LLVM IR to machine code for this processor, by way of the cache on disk."""
 
+import ctypes
 import hashlib
 from functools import cache
 from importlib.resources import files
@@ -26,6 +27,11 @@ class MachineCode:
 
     def address_of(self, function: str) -> int:
         return self._engine.get_function_address(function)
+
+
+def link_to(name: str, function: Any) -> None:
+    """Let modules that are loaded from now on call a C function, as ctypes has it."""
+    llvm.add_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)
 
 
 def is_cached(text: str) -> bool:
@@ -65,6 +71,6 @@ def _key(text: str) -> str:
     The text stands for the design and for the Tribit that wrote it, and this file for the rest of
     Tribit, so that even an edited checkout never loads what another version made.
     """
-    this_file = files(__package__).joinpath("compiler.py").read_bytes()
+    this_file = files("tribit.sim.core.jit").joinpath("compiler.py").read_bytes()
     facts = (llvm.llvm_version_info, llvm.get_process_triple(), _processor())
     return hashlib.sha256(this_file + repr(facts).encode() + text.encode()).hexdigest()

@@ -1,20 +1,20 @@
 """Amaranth's simulator interface, on code that is compiled once a run has earned it.
 
 ``engine`` is the scheduler. It runs the ``processes`` that users write, whose ``contexts`` wait
-through ``ticks`` and ``wakers``. The design itself is first ``interpreted`` by Amaranth's engine,
-and then ``compiled``, when ``pacing`` says so. ``effects`` are its prints and assertions. In a very
-long wait, a ``sprint`` hands it to the cycle-based back end. ``tally`` counts how runs went.
+through ``ticks``, ``delays`` and ``wakers``. The design itself is first ``interpreted`` by
+Amaranth's engine, and then ``compiled``, when ``pacing`` says so. ``effects`` are its prints and
+assertions. In a very long wait, a ``sprint`` hands it to the cycle-based back end. ``tally`` counts
+how runs went.
 """
 
 from typing import Any
 
 from ....netlist.amaranth_simulator import SimulatorBase
 from . import tally
+from .delays import FEMTOSECONDS_A_SECOND
 from .engine import NO_DEADLINE, Engine
 
 __all__ = ["Simulator"]
-
-FEMTOSECONDS_A_SECOND = 1e15
 
 
 class Simulator(SimulatorBase):

@@ -15,16 +15,18 @@ from ....netlist.errors import UnsupportedError
 from ....netlist.from_amaranth import read_prepared
 from ..deltas import records
 from ..deltas.conditions import Condition
-from ..deltas.program import Program, kernel_function
+from ..deltas.entries import entry
+from ..deltas.program import Program
 from ..deltas.recorder import Recorder
-from ..deltas.records import ANY_LEVEL, AT_LIMIT, EPOCH, SETTLED_WITH_NEWS, TIRED, UNSETTLED, Watch
+from ..deltas.records import ANY_LEVEL, AT_LIMIT, EPOCH, PLAIN_TICK, TIRED, UNSETTLED, Watch
 from ..deltas.storage import SignalSlot, Storage
 from .effects import Effects
 from .interpreted import Clock
 from .sprint import Sprints
-from .ticks import MAX_COUNT, Ticker
+from .ticks import MAX_COUNT, PLAIN_RESULT, Ticker
 from .wakers import SignalWakers
 
+NO_WORD = 0
 MAX_CLOCK_TIME = 2**62
 """For a phase or half a period. It is over an hour."""
 MAX_DELTAS = 50_000
@@ -75,19 +77,23 @@ class Compiled:
         self.values = Storage(program, engine.ports, self._interpreted.values, len(clocks))
         self._control = self.values.control
         self._control.max_deltas = MAX_DELTAS
-        self._address = self.values.address
-        self._settle = kernel_function("settle")
-        self._coast = kernel_function("coast")
+        self._settle = entry("settle", self._control)
+        self._coast = entry("coast", self._control)
+        self._begin_step = entry("begin_step", self._control)
 
         self._clocks: list[records.Clock] = []
         self._epoch_start = 0
-        self._limit: float | None = None
+        self._horizon = 0
+        """The kernel leaves it to Python to begin an epoch, or to leave time 0 with a VCD."""
+        self._recorder: Recorder | None = None
+        self._unrecorded = self._interpreted.python.waveforms()
         for clock in clocks:
             self._add_clock(clock)
-        self._set_time(self._interpreted.now, self._interpreted.next_toggles())
+        self._set_time(self._interpreted.now, [clock.next_toggle for clock in clocks])
 
         self._watches: dict[int, Watch] = {}  # by their numbers
         self._handlers: dict[int, Callable[[], None]] = {}
+        self._plain_ticks: dict[int, Ticker] = {}  # by the kernel's outcome
         self._awaited: dict[SignalWakers, _AwaitedSignal] = {}
         self._conditions: dict[int, Condition] = {}  # by the id of the value
         self._conditions_in_use: dict[Ticker, Condition] = {}
@@ -100,8 +106,6 @@ class Compiled:
             self._add_watch(effects.watch, effects.on_fired)
 
         self._sprints = Sprints(program, self.values, engine)
-        self._recorder: Recorder | None = None
-        self._unrecorded = self._interpreted.python.waveforms()
         if self.now or any(each.fs_per_delta for each in self._unrecorded):
             self._start_recording()
 
@@ -116,6 +120,7 @@ class Compiled:
         watch.word = self.values.slot_of(domain.clk).word
         watch.reset_word = 0 if domain.rst is None else self.values.slot_of(domain.rst).word
         self._add_watch(watch, ticker.on_fired)
+        self._plain_ticks[PLAIN_TICK + watch.number] = ticker
 
     def follow_signal(self, wakers: SignalWakers) -> None:
         """Call a signal's wakers when it changes, for as long as it has any."""
@@ -143,52 +148,45 @@ class Compiled:
     def settle(self) -> None:
         """Take delta cycles, of the design and of users' processes, until nothing changes."""
         self._run_processes()
-        self._finish_step(self._settle(self._address))
+        self._finish_step(self._settle(NO_WORD))
 
     def settle_after(self, word: int) -> None:
         """The same, from a settled state in which one word has been given a next value."""
-        self._control.poked = word
-        outcome = self._settle(self._address)
+        outcome = self._settle(word)
         if outcome:
             self._finish_step(outcome)
 
     def coast(self, limit: float) -> bool:
         """Take whole steps before the limit, up to one that Python had a part in. False if none."""
-        if limit != self._limit:
-            self._set_limit(limit)
-        outcome = self._coast(self._address)
-        if outcome == SETTLED_WITH_NEWS:
-            self._tell_of_fired_watches()
-            return True
+        end = limit if limit < self._horizon else self._horizon
+        outcome = self._coast(int(end) - self._epoch_start)
         if outcome == TIRED:
             outcome = self._coast_far(limit)
+        if outcome > PLAIN_TICK:
+            ticker = self._plain_ticks[outcome]
+            ticker.result = PLAIN_RESULT
+            ticker.process.runnable = True
+            ticker.process.waits_on = None
+            return True
         if outcome == AT_LIMIT:
-            if self._control.limit == EPOCH:  # on a slow clock, that comes before the kernel tires
+            if end < limit:  # on a slow clock, an epoch ends before the kernel tires
                 self._sprint(SECONDS_AN_EPOCH, limit)
             return False
         self._finish_step(outcome)
         return True
 
-    def next_toggles(self) -> list[int]:
-        """When each clock will next change."""
-        return [self._epoch_start + clock.next_toggle for clock in self._clocks]
-
-    def move_to(self, time: int) -> None:
-        """Begin the step at a time no later than any clock's next toggle."""
-        if time != self.now:
-            if self._unrecorded:
+    def begin_step(self, limit: float) -> int | None:
+        """Go to the limit or the next toggle of a clock, if there is either, and give the time."""
+        if limit >= self._horizon:
+            time = min([limit, *self._next_toggles()])
+            if time == math.inf:
+                return None
+            limit = time
+            if self._unrecorded and time:
                 self._start_recording()
-            if self._recorder:
-                self._recorder.recording.has_time = 0
-        if time - self._epoch_start < EPOCH:
-            self._control.now = time - self._epoch_start
-        else:
-            self._set_time(time, self.next_toggles())
-        for clock in self._clocks:
-            if clock.next_toggle == self._control.now:
-                clock.next_toggle += clock.half_period
-                self._ports.next_values[clock.word] = self._ports.values[clock.word] ^ 1
-                self._ports.poked.add(clock.word)
+            if time >= self._epoch_start + EPOCH:
+                self._set_time(int(time), self._next_toggles())
+        return self._epoch_start + self._begin_step(int(limit) - self._epoch_start)
 
     def hand_back(self) -> None:
         """Leave Amaranth's engine as if it had run all along."""
@@ -196,7 +194,7 @@ class Compiled:
         self.values.write_back()
         self._interpreted.now = self.now
         self._interpreted.python.set_time(self.now)
-        for clock, time in zip(self._interpreted.clocks, self.next_toggles(), strict=True):
+        for clock, time in zip(self._interpreted.clocks, self._next_toggles(), strict=True):
             clock.next_toggle = time
         for ticker in self._conditions_in_use:
             if ticker.condition is not None:
@@ -214,7 +212,7 @@ class Compiled:
             if self._recorder:
                 self._recorder.flush_if_full()
             self._run_processes()
-            outcome = self._settle(self._address)
+            outcome = self._settle(NO_WORD)
             if outcome:
                 self._tell_of_fired_watches()
 
@@ -243,7 +241,7 @@ class Compiled:
         while outcome == TIRED:
             self._sprint(seconds, limit)
             start = perf_counter()
-            outcome = self._coast(self._address)
+            outcome = self._coast(int(min(limit, self._horizon)) - self._epoch_start)
             seconds = perf_counter() - start
         return outcome
 
@@ -251,15 +249,14 @@ class Compiled:
         if len(self._clocks) != 1 or self._recorder:
             return
         (clock,) = self._clocks
-        (toggle,) = self.next_toggles()
+        (toggle,) = self._next_toggles()
         period = 2 * clock.half_period
         room = MAX_COUNT if limit == math.inf else int(limit - toggle) // period
         periods = self._sprints.run(seconds_waited, room)
         if periods:
-            self._settle(self._address)
+            self._settle(NO_WORD)
             toggle += periods * period
             self._set_time(toggle - clock.half_period, [toggle])
-            self._set_limit(limit)
 
     def _add_clock(self, clock: Clock) -> None:
         word = self.values.slot_of(clock.signal).word
@@ -280,14 +277,12 @@ class Compiled:
         self._epoch_start = time - self._control.now
         for clock, toggle in zip(self._clocks, next_toggles, strict=True):
             clock.next_toggle = toggle - self._epoch_start
-        self._control.limit = 0  # until the next coast sets it, for this epoch
-        self._limit = None
+        self._horizon = 0 if self._unrecorded and not time else self._epoch_start + EPOCH
+        if self._recorder:
+            self._recorder.recording.has_time = 0
 
-    def _set_limit(self, limit: float) -> None:
-        """The kernel leaves it to ``move_to`` to begin an epoch, or to leave time 0 with a VCD."""
-        self._limit = limit
-        end = 0 if self._unrecorded else EPOCH
-        self._control.limit = min(limit - self._epoch_start, end)
+    def _next_toggles(self) -> list[int]:
+        return [self._epoch_start + clock.next_toggle for clock in self._clocks]
 
     def _start_recording(self) -> None:
         """Not at time 0, of which a VCD holds only the last values."""
@@ -298,4 +293,4 @@ class Compiled:
             waveforms.end_header()
             self._recorder = Recorder(waveforms, self.values, self._interpreted.python.deltas)
         self._unrecorded = []
-        self._limit = None
+        self._horizon = self._epoch_start + EPOCH

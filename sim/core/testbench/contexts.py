@@ -6,6 +6,7 @@ A plain signal of a compiled design is read and set here directly. All else goes
 from typing import Any
 
 from ....netlist import amaranth_simulator as amaranth
+from .delays import Delay
 from .processes import Process
 from .ticks import Tick
 
@@ -33,6 +34,12 @@ class _Context:
         if context is None:
             self._ticks[domain] = self._ticks[found]
         return self._ticks[found]
+
+    def delay(self, interval: Any) -> Any:
+        if interval < 0:
+            base: Any = super()
+            return base.delay(interval)  # for Amaranth's own error
+        return Delay(self._scheduler, self._owner, interval)
 
 
 class TestbenchContext(_Context, amaranth.TestbenchContext):

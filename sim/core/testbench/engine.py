@@ -17,6 +17,7 @@ from ....netlist.errors import DesignError
 from ..deltas.ports import Ports
 from . import tally
 from .contexts import ProcessContext, TestbenchContext
+from .delays import Timeline
 from .interpreted import Interpreted
 from .pacing import Pace
 from .processes import Process
@@ -45,9 +46,7 @@ class Engine(amaranth.EngineBase):
         self.tickers: list[Ticker] = []
         self.signal_wakers: dict[int, SignalWakers] = {}  # by the id of the signal
         self.active_triggers = self.interpreted.python.active_triggers
-        self._delays: dict[Callable[[], None], int] = {}  # each waker's time
-        self._deadline = NO_DEADLINE
-        self._limit = NO_DEADLINE  # the earlier of that and the next delay
+        self.timeline = Timeline()
 
     @property
     def state(self) -> "Engine":
@@ -60,7 +59,7 @@ class Engine(amaranth.EngineBase):
     def reset(self) -> None:
         self._interpret()
         self.interpreted.reset()
-        self._delays.clear()
+        self.timeline.clear()
         self.active_triggers.clear()
         for each in (*self.tickers, *self._testbenches):
             each.reset()
@@ -103,19 +102,18 @@ class Engine(amaranth.EngineBase):
             self.circuit.follow_signal(wakers)
 
     def set_delay_waker(self, interval: int, waker: Callable[[], None]) -> None:
-        self._delays[waker] = self.circuit.now + interval
-        self._find_limit()
+        self.timeline.add(self.circuit.now + interval, waker)
 
     def get_value(self, expr: Any) -> int:
-        port = self.ports.readable.get(id(expr))
-        if port is None:
-            return amaranth.evaluate(self.values, Value.cast(expr))
-        word, sign = port
-        return (self.ports.values[word] ^ sign) - sign
+        return self.read(Value.cast(expr))
 
     def read(self, expr: Any) -> Any:
         """An expression's value as a testbench gets it, which may be an enumeration's member."""
-        value = self.get_value(expr)
+        port = self.ports.readable.get(id(expr))
+        if port is not None:
+            word, sign = port
+            return (self.ports.values[word] ^ sign) - sign
+        value = amaranth.evaluate(self.values, Value.cast(expr))
         if isinstance(expr, ValueCastable):
             shape = expr.shape()
             if isinstance(shape, ShapeCastable):
@@ -142,8 +140,7 @@ class Engine(amaranth.EngineBase):
 
     def run(self, deadline: float) -> None:
         """Take steps up to a deadline, or if there is none, for as long as anything is critical."""
-        self._deadline = deadline
-        self._find_limit()
+        timeline = self.timeline
         critical = None
         self.step_design()
         while True:
@@ -153,7 +150,8 @@ class Engine(amaranth.EngineBase):
                 if critical is None:
                     self._advance_time()
                     return
-            if not self.circuit.coast(self._limit):
+            limit = timeline.next_time if timeline.next_time < deadline else deadline
+            if not self.circuit.coast(limit):
                 self._advance_time()
                 if self.circuit.now >= deadline:
                     return
@@ -188,21 +186,11 @@ class Engine(amaranth.EngineBase):
                 return process
         return None
 
-    def _find_limit(self) -> None:
-        self._limit = min(self._deadline, min(self._delays.values(), default=NO_DEADLINE))
-
     def _advance_time(self) -> None:
         """Go to the next toggle of a clock or end of a delay, if there is any."""
-        times = [*self.circuit.next_toggles(), *self._delays.values()]
-        if not times:
-            return
-        time = min(times)
-        self.circuit.move_to(time)
-        if self._delays:
-            for waker in [waker for waker, due in self._delays.items() if due == time]:
-                del self._delays[waker]
-                waker()
-            self._find_limit()
+        next_delay = self.timeline.next_time
+        if self.circuit.begin_step(next_delay) == next_delay:
+            self.timeline.wake()
 
     def _try_to_compile(self) -> None:
         from .compiled import Compiled, read_program  # LLVM is slow to import

@@ -1,5 +1,6 @@
 """The design on Amaranth's own engine, where every run starts. Times are in femtoseconds."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,16 +53,18 @@ class Interpreted:
     def coast(self, limit: float) -> bool:
         return False
 
-    def next_toggles(self) -> list[int]:
-        return [clock.next_toggle for clock in self.clocks]
-
-    def move_to(self, time: int) -> None:
+    def begin_step(self, limit: float) -> int | None:
+        earliest = min([limit, *(clock.next_toggle for clock in self.clocks)])
+        if earliest == math.inf:
+            return None
+        time = int(earliest)
         self.now = time
         self.python.set_time(time)
         for clock, slot in zip(self.clocks, self._clock_slots, strict=True):
             if clock.next_toggle == time:
                 clock.next_toggle += clock.half_period
                 slot.update(slot.curr ^ 1)
+        return time
 
     def _slot_of(self, signal: Any) -> Any:
         return self.values.slots[self.values.get_signal(signal)]

@@ -10,16 +10,17 @@ from collections.abc import AsyncIterator, Generator
 from typing import Any
 
 from amaranth.hdl import Value
-from amaranth.sim import BrokenTrigger, DomainReset, TickTrigger
+from amaranth.sim import BrokenTrigger, DomainReset
 
+from ....netlist.amaranth_simulator import TickBase
 from ..deltas.records import Watch
 from .processes import Process, Wait
 
 MAX_COUNT = 2**63
 """No run has this many edges."""
 
-_PLAIN_RESULTS = ((True, False), (True, True))
-"""Of a tick with no samples: outside reset, and in it."""
+PLAIN_RESULT = (True, False)
+"""Of a tick with no samples, outside reset."""
 
 
 class Ticker(Wait):
@@ -73,7 +74,7 @@ class Ticker(Wait):
         if watch.is_urgent:
             self._activate()
         else:
-            self.result = _PLAIN_RESULTS[watch.was_in_reset]
+            self.result = (True, watch.was_in_reset == 1)
             self.process.waits_on = None
             self.process.runnable = True
 
@@ -128,7 +129,7 @@ class Ticker(Wait):
         return True
 
 
-class Tick(TickTrigger):
+class Tick(TickBase):
     def __init__(self, ticker: Ticker, sampled: tuple[Any, ...] = ()) -> None:
         self._ticker = ticker
         self._sampled = sampled
@@ -149,7 +150,7 @@ class Tick(TickTrigger):
             ticker.check_nothing_was_missed(is_single_tick=True)
         return ticker.result
 
-    async def __aiter__(self) -> AsyncIterator[tuple[Any, ...]]:  # type: ignore[override]
+    async def __aiter__(self) -> AsyncIterator[tuple[Any, ...]]:
         ticker = self._ticker
         watch = ticker.watch
         edges_seen = watch.edges + ticker.resets
