@@ -1,5 +1,6 @@
 """The insides of Amaranth's simulator, under names of our own. Times are in femtoseconds."""
 
+import operator
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
@@ -7,6 +8,8 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from amaranth import sim
+
+from .graph import mask
 
 _ast: Any = import_module("amaranth.hdl._ast")
 _async: Any = import_module("amaranth.sim._async")
@@ -21,12 +24,29 @@ TickBase: Any = _async.TickTrigger
 TriggerState: Any = _pysim._PyTriggerState
 """A wait for any combination of edges, changes and delays."""
 
-evaluate: Callable[[Any, Any], int] = _pyeval.eval_value
-"""Takes a state, which has a *slot* for each signal and memory, and a value."""
 assign: Callable[[Any, Any, int], None] = _pyeval.eval_assign
 value_to_string: Callable[[int], str] = _pyeval.value_to_string
 raise_at: Callable[[tuple[str, int], Exception], None] = _pyrtl.pin_blame
 """Raises an exception as if from a file and line."""
+
+
+_QUICK_OPERATORS = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
+
+
+def evaluate(state: Any, value: Any) -> int:
+    """A value's number in a state, which has a *slot* for each signal and memory.
+
+    Amaranth's evaluator is slow to tell the kinds of value apart, so the commonest are done here.
+    """
+    kind = type(value)
+    if kind is _ast.Signal:
+        return state.slots[state.get_signal(value)].curr
+    if kind is _ast.Slice:
+        return (evaluate(state, value.value) >> value.start) & mask(value.stop - value.start)
+    if kind is _ast.Operator and value.operator in _QUICK_OPERATORS:
+        left, right = value.operands
+        return _QUICK_OPERATORS[value.operator](evaluate(state, left), evaluate(state, right))
+    return _pyeval.eval_value(state, _ast.Value.cast(value))
 
 
 class SimulatorBase(sim.Simulator):

@@ -113,12 +113,11 @@ class Engine(amaranth.EngineBase):
         if port is not None:
             word, sign = port
             return (self.ports.values[word] ^ sign) - sign
+        if not isinstance(expr, ValueCastable):
+            return amaranth.evaluate(self.values, expr)
         value = amaranth.evaluate(self.values, Value.cast(expr))
-        if isinstance(expr, ValueCastable):
-            shape = expr.shape()
-            if isinstance(shape, ShapeCastable):
-                return shape.from_bits(value)
-        return value
+        shape = expr.shape()
+        return shape.from_bits(value) if isinstance(shape, ShapeCastable) else value
 
     def set_value(self, expr: Any, value: int) -> None:
         amaranth.assign(self.values, Value.cast(expr), value)
