@@ -171,19 +171,30 @@ class Waveforms:
 def _vcd_variable(source: Any, row: int | None, variable: Any, view: Any) -> VcdVariable:
     """``view`` is what the variable shows: a value, a format, or a signal's decoder."""
     whole = source if row is None else _ast.Value.cast(source[row])
-    shown = _only_value_in(view)
+    shown = view._value if isinstance(view, _ast.Format.Enum) else view
     lowest_bit = _place_in_whole(shown)
     if lowest_bit is None:
-        lowest_bit = 0
-        shown = whole
+        line_for = partial(_line_for, variable, view, whole, 0)
+        return VcdVariable(source, row, 0, len(whole), variable.ident, line_for)
     line_for = None
-    if shown is not view:
-        line_for = partial(_line_for, variable, view, whole, lowest_bit)
+    if isinstance(view, _ast.Format.Enum):
+        line_for = _MemberLines(partial(_line_for, variable, view, whole, lowest_bit), view)
     return VcdVariable(source, row, lowest_bit, len(shown), variable.ident, line_for)
 
 
-def _only_value_in(view: Any) -> Any:
-    return view._value if isinstance(view, _ast.Format.Enum) else view
+class _MemberLines:
+    """Amaranth is slow to name an enumeration's member, and gives all other values one name."""
+
+    def __init__(self, line_for: Callable[[int], str], enumeration: Any) -> None:
+        self._line_for = line_for
+        self._members = {number & mask(len(enumeration._value)) for number in enumeration._variants}
+        self._lines: dict[int | None, str] = {}
+
+    def __call__(self, bits: int) -> str:
+        member = bits if bits in self._members else None
+        if member not in self._lines:
+            self._lines[member] = self._line_for(bits)
+        return self._lines[member]
 
 
 def _place_in_whole(value: Any) -> int | None:
