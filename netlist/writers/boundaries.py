@@ -63,6 +63,8 @@ class _Boundaries:
         self._driven = {block: set(driven_in(block)) for block in top.walk()}
         self._all_users = self._users_in(top)
         self._all_drivers = self._drivers_in(top)
+        inputs = [top.wires[name] for name, way in top.ports.items() if way == "in"]
+        self._all_drivers.update(wire for wire in inputs if wire not in self._all_drivers)
         self._clocks_and_resets: list[form.Wire] = []
         for domain in domains:
             self._clocks_and_resets += domain.wires()

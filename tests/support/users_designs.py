@@ -74,6 +74,23 @@ class Backwards(Component):
         return m
 
 
+def around_a_loose_output():
+    """``idle`` is declared as an output and never driven, so it is an input of the whole."""
+
+    class Loose(Component):
+        idle: Out(1)
+        echo: Out(1)
+
+        def elaborate(self, platform):
+            m = Module()
+            m.d.comb += self.echo.eq(~self.idle)
+            return m
+
+    m = Module()
+    m.submodules.loose = Loose()
+    return m
+
+
 class Late(Component):
     """Nothing happens until long after a reset, or until a key is given."""
 

@@ -22,6 +22,7 @@ from ....netlist.graph import mask
 from ....netlist.ports import add_ports, read_with_ports
 from ....netlist.walk import driven_below
 from ....netlist.writers.benches.record import Record
+from ....netlist.writers.names import legal
 from ....netlist.writers.tree import Module
 from .model import Model, wire_of
 from .recorder import Recorder, record_of
@@ -58,7 +59,7 @@ class Recording:
         paths = {wire: path for path, wire in top.paths().items()}
         before = set(top.ports)
         wires = [wire for wire in self._inputs if wire in changed]
-        names = [paths.get(wire, "unnamed").replace(".", "_") for wire in wires]
+        names = [legal(paths.get(wire, "")) for wire in wires]
         add_ports(self.design, zip(names, wires, strict=True))
         return [name for name in top.ports if name not in before]
 

@@ -126,6 +126,7 @@ def test_a_memory_or_an_instance_can_be_the_top_block_of_rtlil(name, cell, tmp_p
 
 FAULTS = {
     "Listed": {"verilog": [(r"\+", "-")], "vhdl": [(r"\+", "-")]},
+    "around_a_loose_output": {"verilog": [("~", "")], "vhdl": [("not ", "")]},
     "Clocks": {
         "verilog": [
             (" or posedge rst", ""),
