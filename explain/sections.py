@@ -8,7 +8,7 @@ from functools import cached_property
 from ..netlist import design as form
 from ..netlist.errors import UnsupportedError
 from ..netlist.from_amaranth import Design
-from ..netlist.walk import registers_in
+from ..netlist.walk import registers_in, with_domains
 from ..netlist.writers import modules_of
 from ..netlist.writers.tree import Module
 from . import karnaugh, tables
@@ -176,14 +176,12 @@ def _logic_alone(design: Design) -> Design:
     plain = {each: replace(each, falling_edge=False, async_reset=False) for each in design.domains}
 
     def copy(block: form.Block) -> form.Block:
-        statements = {
-            plain[domain] if domain else None: _without_effects(body)
-            for domain, body in block.statements.items()
-        }
+        statements = {domain: _without_effects(body) for domain, body in block.statements.items()}
         children = [copy(child) for child in block.children]
         return replace(block, statements=statements, children=children, effects=[])
 
-    return replace(design, top=copy(design.top), domains=list(plain.values()))
+    top = with_domains(copy(design.top), plain)
+    return replace(design, top=top, domains=list(plain.values()))
 
 
 def _without_effects(body: list[form.Statement]) -> list[form.Statement]:

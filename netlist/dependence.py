@@ -51,15 +51,20 @@ class Dependence:
             found |= sources
         return found
 
-    def origin(self, wire: form.Wire) -> Origin:
-        """Looks back through copies and inverters. A wire that is neither is its own origin."""
-        origin = Origin(wire, False)
-        while self._assignments[origin.wire] == 1 and origin.wire in self._values:
-            source = _copied(self._values[origin.wire])
+    def copied_from(self, wire: form.Wire) -> list[Origin]:
+        """The wire, and then each that is found by looking back through copies and inverters."""
+        chain = [Origin(wire, False)]
+        while self._assignments[wire] == 1 and wire in self._values:
+            source = _copied(self._values[wire])
             if source is None:
                 break
-            origin = Origin(source.wire, source.is_inverted != origin.is_inverted)
-        return origin
+            wire = source.wire
+            chain.append(Origin(wire, source.is_inverted != chain[-1].is_inverted))
+        return chain
+
+    def origin(self, wire: form.Wire) -> Origin:
+        """The first of the wires that it is copied from. One that is no copy is its own origin."""
+        return self.copied_from(wire)[-1]
 
     def _add(
         self, targets: list[form.Wire], sources: list[form.Wire], domain: form.Domain | None

@@ -18,7 +18,7 @@ from amaranth.lib import memory, wiring
 
 from . import design as form
 from .from_amaranth import Design, ports_of, read
-from .walk import driven_below, read_by, registers_in, unused_name
+from .walk import domains_in, driven_below, read_by, unused_name
 
 MAX_DEPTH = 5
 """Of containers and objects within each other, which may also refer to each other in a circle."""
@@ -93,7 +93,7 @@ def _offered(block: form.Block, objects: dict[form.Block, Any]) -> _Named:
 
 def _made_for_others(design: Design) -> list[form.Wire]:
     """The clocks and resets that the design drives, of domains in which it has no register."""
-    used = set(registers_in(design.top).values())
+    used = {domain for block in design.top.walk() for domain in domains_in(block)}
     driven = driven_below(design.top)
     wires = [wire for domain in design.domains if domain not in used for wire in domain.wires()]
     return [wire for wire in wires if wire in driven]

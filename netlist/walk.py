@@ -1,6 +1,7 @@
 """Which wires a piece of the hierarchical form reads and drives."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from . import design as form
 
@@ -132,17 +133,43 @@ def driven_below(top: form.Block) -> set[form.Wire]:
     return {wire for block in top.walk() for wire in driven_in(block)}
 
 
-def registers_in(top: form.Block) -> dict[form.Wire, form.Domain]:
+def registers_in(top: form.Block) -> list[form.Wire]:
     """The wires that change at a clock's edge, in this block or in any below it."""
-    registers: dict[form.Wire, form.Domain] = {}
+    registers: list[form.Wire] = []
     for block in top.walk():
         for domain, statements in block.statements.items():
             if domain:
-                registers |= dict.fromkeys(driven_by(statements), domain)
-        for port in block.memory.read_ports if block.memory else ():
-            if port.domain:
-                registers |= dict.fromkeys(wires_in([port.data]), port.domain)
-    return {wire: domain for wire, domain in registers.items() if wire.width}
+                registers += driven_by(statements)
+        if block.memory:
+            registers += wires_in(port.data for port in block.memory.read_ports if port.domain)
+    return [wire for wire in dict.fromkeys(registers) if wire.width]
+
+
+def domains_in(block: form.Block) -> list[form.Domain]:
+    """Those of the block's own statements and memory."""
+    domains = list(block.statements)
+    if block.memory:
+        domains += (port.domain for port in (*block.memory.read_ports, *block.memory.write_ports))
+    return [domain for domain in domains if domain]
+
+
+def with_domains(block: form.Block, new: Mapping[form.Domain, form.Domain]) -> form.Block:
+    """A copy of the block and those below it, with each domain replaced."""
+    statements = {domain and new[domain]: body for domain, body in block.statements.items()}
+    memory = block.memory
+    if memory:
+        writes = {port: replace(port, domain=new[port.domain]) for port in memory.write_ports}
+        reads = [
+            replace(
+                port,
+                domain=port.domain and new[port.domain],
+                transparent_for=tuple(writes[write] for write in port.transparent_for),
+            )
+            for port in memory.read_ports
+        ]
+        memory = replace(memory, write_ports=list(writes.values()), read_ports=reads)
+    children = [with_domains(child, new) for child in block.children]
+    return replace(block, statements=statements, memory=memory, children=children)
 
 
 def pads_in(block: form.Block) -> list[tuple[form.Expr, form.Direction]]:

@@ -2,7 +2,8 @@
 
 A design goes through these stages:
 
-1. ``pins`` connects instances and pads, and ``boundaries`` decides which blocks become modules.
+1. ``pins`` connects instances and pads, and ``clocks`` looks through copies of clocks. Then
+   ``boundaries`` decides which blocks become modules.
 2. ``assignments`` takes their statements apart, until each assigns to bits of one wire.
 3. ``nets`` gives wires their nets, with the help of ``aliases``, ``splitting`` and ``names``.
 4. ``modules`` builds the ``tree`` that both languages share, with ``statements``, ``memories``,
@@ -15,8 +16,10 @@ from collections import Counter
 from ..flatten import flatten_domains
 from ..from_amaranth import Design
 from ..resolve import resolve
+from ..walk import with_domains
 from . import verilog, vhdl
 from .boundaries import Unit, top_unit
+from .clocks import on_original_clocks
 from .modules import build_module
 from .names import Namespace, snake_case
 from .pins import with_pins
@@ -33,7 +36,9 @@ def modules_of(design: Design, name: str) -> list[Module]:
     """Each distinct module once, after those that it uses. The last is the top one, ``name``."""
     top_block = with_pins(design.top)
     resolve(flatten_domains(top_block, design.domains))  # refuses loops and double drivers
-    class_names = _distinct_modules(top_unit(top_block, design.domains))
+    domains = on_original_clocks(top_block, design.domains)
+    unit = top_unit(with_domains(top_block, domains), list(domains.values()))
+    class_names = _distinct_modules(unit)
     *submodules, top = class_names
 
     foreign = [block.instance.module.lower() for block in top_block.walk() if block.instance]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from .. import design as form
 from ..graph import mask
+from ..walk import domains_in
 from .assignments import Assignment, Driver, Step, every_assignment
 from .boundaries import Unit
 from .tree import Way
@@ -127,14 +128,9 @@ def _submodule_bits(unit: Unit) -> dict[form.Wire, int]:
     return {wire: mask(wire.width) for wire in outputs}
 
 
-def _clocks(unit: Unit) -> dict[form.Wire, form.Domain]:
+def _clocks(unit: Unit) -> set[form.Wire]:
     """The clocks of the unit's own registers and memories."""
-    domains: list[form.Domain | None] = []
-    for block in unit.inlined:
-        domains += block.statements.keys()
-    for memory in unit.memories:
-        domains += (port.domain for port in (*memory.read_ports, *memory.write_ports))
-    return {domain.clock: domain for domain in domains if domain}
+    return {domain.clock for block in unit.inlined for domain in domains_in(block)}
 
 
 def _fits_a_port_map(assignment: Assignment) -> bool:

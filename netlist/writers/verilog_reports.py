@@ -66,7 +66,11 @@ def reports_section(monitors: list[Monitor]) -> list[str]:
     """The lines for a module's monitors, if it has any."""
     if not monitors:
         return []
-    body = paragraphs([_function(monitors), *map(_monitor, monitors)])
+    function = _function(monitors)
+    body = paragraphs([function, *map(_monitor, monitors)])
+    if function:  # it takes values of any width
+        body = ["// verilator lint_save", "// verilator lint_off WIDTH", *body]
+        body.append("// verilator lint_restore")
     opening = ["`ifndef SYNTHESIS", "// synthesis translate_off"]
     return [*opening, *body, "// synthesis translate_on", "`endif"]
 

@@ -1,6 +1,7 @@
 import pytest
 from amaranth import Module, Signal
 from amaranth.hdl import Elaboratable
+from amaranth.lib.wiring import Component, Out
 
 from tribit.hdl import Tribit
 from tribit.netlist import design as form
@@ -74,3 +75,17 @@ def test_wires_of_a_plain_elaboratable_are_found_under_it():
         m.d.comb += Signal(name="twin").eq(second.y)
     paths = {"twin", "twin_2", "first.a", "first.y", "unnamed_1.a", "unnamed_1.y"}
     assert set(read(m).top.paths()) == paths
+
+
+def test_a_decoder_that_raises_and_a_stale_signature_do_not_stop_the_reader():
+    class Odd(Component):
+        gone: Out(1)
+
+        def elaborate(self, platform):
+            del self.gone
+            m = Module()
+            lamp_state = Signal(2, decoder=lambda value: str(2 // (2 - value)))
+            m.d.sync += lamp_state.eq(lamp_state ^ 1)
+            return m
+
+    assert read(Odd()).top.wires["lamp_state"].states == {0: "1", 1: "2"}

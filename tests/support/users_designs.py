@@ -140,6 +140,23 @@ class Clocks(Component):
         return m
 
 
+class Forwarded(Component):
+    """One domain is clocked by the copy of another's clock that is also an output."""
+
+    a: In(3)
+    y: Out(3)
+    clock_out: Out(1)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.domains.copy = ClockDomain(reset_less=True)
+        m.d.comb += [self.clock_out.eq(ClockSignal()), ClockSignal("copy").eq(self.clock_out)]
+        between = Signal(3)
+        m.d.sync += between.eq(self.a)
+        m.d.copy += self.y.eq(between)
+        return m
+
+
 def two_clock_memory():
     memory = Memory(shape=4, depth=5, init=[1, 2, 3], attrs={"ram_style": "block"})
     for domain in "left", "right":

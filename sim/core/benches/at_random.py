@@ -30,6 +30,8 @@ CLOCK_RATES = 1, 1, 4
 CONSTANT_CHANCE = 0.3
 COPY_CHANCE = 0.05
 """How often an input takes another's value, as two addresses that are compared must."""
+MID_CYCLE_CHANCE = 0.1
+"""How often inputs change between a clock's edges too, which tells one edge from the other."""
 MAX_DRAWS = 8
 """Inputs that violate one of the design's assertions are drawn again, up to so many times."""
 
@@ -101,7 +103,7 @@ class _Run:
                 progress = (done + cycle) / total
                 may_reset = not RESET_SHARE < progress < 1 - RESET_SHARE
                 self._change_inputs(is_first=cycle == 0 or not clocks, may_reset=may_reset)
-                self._one_cycle(rng.choices(clocks, rates) if clocks else [])
+                self._one_cycle(rng.choices(clocks, rates) if clocks else [], may_reset)
             done += length
 
     def _start(self) -> None:
@@ -116,9 +118,11 @@ class _Run:
         for clock in self._model.clocks:
             self._step([clock])
 
-    def _one_cycle(self, clocks: list[Net]) -> None:
+    def _one_cycle(self, clocks: list[Net], may_reset: bool) -> None:
         self._step(clocks)
         if clocks:
+            if self._rng.random() < MID_CYCLE_CHANCE:
+                self._change_inputs(is_first=False, may_reset=may_reset)
             self._step(clocks)
 
     def _step(self, clocks: list[Net] | None = None) -> None:

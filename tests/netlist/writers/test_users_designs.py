@@ -127,6 +127,7 @@ def test_a_memory_or_an_instance_can_be_the_top_block_of_rtlil(name, cell, tmp_p
 FAULTS = {
     "Listed": {"verilog": [(r"\+", "-")], "vhdl": [(r"\+", "-")]},
     "around_a_loose_output": {"verilog": [("~", "")], "vhdl": [("not ", "")]},
+    "Forwarded": {"verilog": [("<= between", "<= a")], "vhdl": [("<= between", "<= a")]},
     "Clocks": {
         "verilog": [
             (" or posedge rst", ""),
@@ -137,7 +138,7 @@ FAULTS = {
         "vhdl": [("falling_edge", "rising_edge"), (r"\(pin, rst\)", "(pin)")],
     },
     "two_clock_memory": {
-        "verilog": [("posedge right_clk", "posedge left_clk")],
+        "verilog": [("posedge right_clk", "posedge left_clk"), ("posedge", "negedge")],
         "vhdl": [(r"rising_edge\(right_clk", "rising_edge(left_clk")],
     },
     "async_queue": {
@@ -242,6 +243,7 @@ def test_synthesis_skips_what_is_for_simulators(tool, tmp_path):
     export = with_bench(tmp_path, "verilog", "Talker", cycles=1)
     assert run(tmp_path, tool("iverilog"), "-E", "-DSYNTHESIS", "-o", "out", "talker.v")[0] == 0
     assert "$write" in export.text()
+    assert run(tmp_path, tool("verilator"), "--lint-only", "talker.v")[0] == 0
     assert not re.search(r"\$write|\$error|formatted", (tmp_path / "out").read_text("utf-8"))
     with_bench(tmp_path, "vhdl", "Talker", cycles=1)
     status, said = run(tmp_path, tool("ghdl"), "--synth", "talker.vhd", "-e", "talker")
