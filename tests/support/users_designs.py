@@ -330,6 +330,7 @@ def unlock(poke=None):
         await ctx.tick()
         if poke:
             ctx.set(getattr(lock, poke), 0x0A0B0C0D)
+            await ctx.tick()
 
     simulate(lock, testbench)
 

@@ -104,7 +104,19 @@ class _Run:
                 may_reset = not RESET_SHARE < progress < 1 - RESET_SHARE
                 self._change_inputs(is_first=cycle == 0 or not clocks, may_reset=may_reset)
                 self._one_cycle(rng.choices(clocks, rates) if clocks else [], may_reset)
+            if done < total * (1 - RESET_SHARE) <= done + length:
+                self._reset_each()
             done += length
+
+    def _reset_each(self) -> None:
+        """Whatever chance has done, each reset is tried once, after the long run without any."""
+        for port, active in self._model.resets.items():
+            for level in active, 1 - active:
+                self._recorder.set({port: level})
+                self._step()
+                for clock in self._model.clocks:
+                    self._step([clock])
+                    self._step([clock])
 
     def _start(self) -> None:
         """Out of reset, so that the values at power-up are checked.

@@ -20,9 +20,8 @@ RESET_CHANCE = 0.04
 """How often a random step holds the design in reset."""
 STEP_CYCLES = (1, 1, 1, 2, 5)
 """A random step of a clocked design lasts for one of these."""
-LOOKS_A_CHANGE = 4
-"""For so many cycles after the inputs change, the registers are looked at. To watch them all the
-time would keep the simulator from jumping."""
+MAX_WATCHED_BITS = 6
+"""A wider register may be a timer, and to watch that would keep the simulator from jumping."""
 
 Stimulus = dict[int, dict[str, int]]
 """For some cycles, the inputs that change. The last only marks the end."""
@@ -70,16 +69,17 @@ def block_record(design: Design, module: Module, first: Stimulus | None = None) 
 
 
 def _run(simulation: Simulation, cycles: list[int], result: Record) -> None:
-    """Run to the last of these cycles, and look at the registers in each and just after it."""
+    """Run to the last of these cycles. Narrow registers are watched, and others read in each."""
     known = set(simulation.paths())
-    unseen = {wire: path for wire, path in result.registers.items() if path in known}
-    looks = {cycle + delay for cycle in cycles for delay in range(LOOKS_A_CHANGE)}
-    for cycle in sorted(look for look in looks if look <= cycles[-1]):
+    wires = {path: wire for wire, path in result.registers.items() if path in known}
+    narrow = [path for path, wire in wires.items() if wire.width <= MAX_WATCHED_BITS]
+    simulation.watch(narrow, lambda _cycle, path, _value: result.changed.add(wires[path]))
+    wide = {path: wire for path, wire in wires.items() if path not in narrow}
+    for cycle in cycles:
         simulation.tick(cycle - simulation.cycle)
-        for wire, path in list(unseen.items()):
-            if simulation.get(path) & mask(wire.width) != wire.init:
+        for path, wire in wide.items():
+            if wire not in result.changed and simulation.get(path) & mask(wire.width) != wire.init:
                 result.changed.add(wire)
-                del unseen[wire]
 
 
 def record(simulation: Simulation, names: dict[str, str]) -> Stimulus:

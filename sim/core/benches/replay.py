@@ -43,7 +43,7 @@ class Recording:
         ports = [design.top.wires[name] for name in design.top.ports]
         self._outputs = [wire for wire in ports if wire in driven]
         self._inputs = [wire for wire in design.signals if wire not in driven]
-        self._stirred = Signal(32)  # counts the changes of both
+        self._stirred = Signal(32)  # counts the changes of the inputs
 
     def listen_to(self, simulator: Simulator) -> None:
         """Adds a process and a background testbench, which change nothing in the design."""
@@ -67,10 +67,10 @@ class Recording:
         self.changes.clear()  # of a run before the simulator's reset()
         self.settled.clear()
         last = {wire: wire.init for wire in self._inputs}
-        signals = [self.design.signals[wire] for wire in self._inputs + self._outputs]
+        signals = [self.design.signals[wire] for wire in self._inputs]
         count = 0
         async for values in context.changed(*signals):
-            inputs = zip(self._inputs, values, strict=False)
+            inputs = zip(self._inputs, values, strict=True)
             now = {wire: value & mask(wire.width) for wire, value in inputs}
             changed = {wire: value for wire, value in now.items() if value != last[wire]}
             if changed:
