@@ -28,7 +28,7 @@ def record_simulation(source: str) -> Recording:
     file = design_file(source)
     name = name_in_file(source)
     if file.suffix.lower() != ".py":
-        raise InputError(f"--record takes an Amaranth test, as FILE.py:FUNCTION, not {source}")
+        raise InputError(f"--record takes an Amaranth test, as FILE.py:FUNCTION, not {source!r}")
     with running_blocks([file]):
         if name:
             test = _test_named(users_code.run_file(file, _MODULE_NAME), name)
