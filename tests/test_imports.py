@@ -23,7 +23,7 @@ def test_one_file_touches_amaranths_private_modules():
     touching = [
         file.name for file in sources if re.search(rb"amaranth\.\w+\.(_|pysim)", file.read_bytes())
     ]
-    assert touching == ["from_amaranth.py"]
+    assert touching == ["private.py"]
 
 
 @pytest.mark.parametrize(

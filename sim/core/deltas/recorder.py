@@ -9,7 +9,7 @@ import ctypes
 from array import array
 from collections.abc import Callable
 
-from ....netlist.amaranth_simulator import VcdVariable, Waveforms
+from ....netlist.from_amaranth.simulator import VcdVariable, Waveforms
 from ....netlist.graph import mask
 from ..jit.layout import WORD_BITS, WORD_MASK
 from ..jit.runtime import address_of

@@ -9,7 +9,7 @@ how runs went.
 
 from typing import Any
 
-from ....netlist.amaranth_simulator import SimulatorBase
+from ....netlist.from_amaranth.simulator import SimulatorBase
 from . import tally
 from .delays import FEMTOSECONDS_A_SECOND
 from .engine import NO_DEADLINE, Engine

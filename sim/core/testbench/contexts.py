@@ -5,7 +5,7 @@ A plain signal of a compiled design is read and set here directly. All else goes
 
 from typing import Any
 
-from ....netlist import amaranth_simulator as amaranth
+from ....netlist.from_amaranth import simulator as amaranth
 from .delays import Delay
 from .processes import Process
 from .ticks import Tick

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-from ....netlist.amaranth_simulator import DelayBase
+from ....netlist.from_amaranth.simulator import DelayBase
 from .processes import Process, Wait
 
 FEMTOSECONDS_A_SECOND = 1e15

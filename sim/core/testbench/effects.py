@@ -4,7 +4,7 @@ from array import array
 from typing import Any
 
 from ....netlist import design as form
-from ....netlist.amaranth_simulator import raise_at, value_to_string
+from ....netlist.from_amaranth.simulator import raise_at, value_to_string
 from ....netlist.process import Firing
 from ..backend import sign_bit
 from ..deltas.program import Program

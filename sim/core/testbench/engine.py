@@ -12,8 +12,8 @@ from typing import Any
 
 from amaranth.hdl import ShapeCastable, Value, ValueCastable
 
-from ....netlist import amaranth_simulator as amaranth
 from ....netlist.errors import DesignError
+from ....netlist.from_amaranth import simulator as amaranth
 from ..deltas.ports import Ports
 from . import tally
 from .contexts import ProcessContext, TestbenchContext

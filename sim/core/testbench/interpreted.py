@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from ....netlist.amaranth_simulator import PythonEngine
+from ....netlist.from_amaranth.simulator import PythonEngine
 from .ticks import Ticker
 from .wakers import SignalWakers
 

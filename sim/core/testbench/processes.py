@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from ....netlist.amaranth_simulator import TriggerState
+from ....netlist.from_amaranth.simulator import TriggerState
 
 
 class Wait:

@@ -12,7 +12,7 @@ from typing import Any
 from amaranth.hdl import Value
 from amaranth.sim import BrokenTrigger, DomainReset
 
-from ....netlist.amaranth_simulator import TickBase
+from ....netlist.from_amaranth.simulator import TickBase
 from ..deltas.records import Watch
 from .processes import Process, Wait
 

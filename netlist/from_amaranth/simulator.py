@@ -3,20 +3,13 @@
 import operator
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from amaranth import sim
 
-from .graph import mask
-
-_ast: Any = import_module("amaranth.hdl._ast")
-_async: Any = import_module("amaranth.sim._async")
-_mem: Any = import_module("amaranth.hdl._mem")
-_pyeval: Any = import_module("amaranth.sim._pyeval")
-_pyrtl: Any = import_module("amaranth.sim._pyrtl")
-_pysim: Any = import_module("amaranth.sim.pysim")
+from ..graph import mask
+from .private import _ast, _async, _mem, _pyeval, _pyrtl, _pysim
 
 TestbenchContext: Any = _async.TestbenchContext
 ProcessContext: Any = _async.ProcessContext
