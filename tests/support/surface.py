@@ -89,10 +89,10 @@ def _call(function):
 
 
 def _class(cls):
-    """Members that it has from the standard library or Amaranth are theirs to keep."""
+    """Members that it has from the standard library or Amaranth's HDL are theirs to keep."""
     members = {}
     for base in reversed(cls.__mro__):
-        if not base.__module__.startswith("tribit."):
+        if not base.__module__.startswith(("tribit.", "amaranth.sim.")):
             continue
         for name in [*vars(base), *inspect.get_annotations(base)]:
             if name.startswith("_") and name not in PROTOCOL_METHODS:

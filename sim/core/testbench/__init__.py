@@ -39,6 +39,10 @@ class Simulator(SimulatorBase):
         else:
             super().run_until(deadline, **options)
 
+    def write_vcd(self, vcd_file: Any, gtkw_file: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        """The options are Amaranth's: ``traces`` and ``fs_per_delta``."""
+        return super().write_vcd(vcd_file, gtkw_file, **options)
+
     def _can_run_freely(self) -> bool:
         """Not if a subclass has its own ``advance``, which must see every step."""
         advance = getattr(self.advance, "__func__", None)

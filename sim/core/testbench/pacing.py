@@ -8,7 +8,9 @@ at most the time that it would have spent on compiling anyway.
 import os
 
 START_UP_SECONDS = 0.06
-"""To load LLVM and the kernel. A process does that once, so all its runs earn it together."""
+"""To load LLVM and the kernel, which a process does once, for a run with this much to spare."""
+SHARED_START_UP_SECONDS = 0.5
+"""Or when all its runs together have this much. Many short runs promise less than one long one."""
 READING_FACTOR = 1.5
 """The time to write a design as LLVM IR, over that which Amaranth took to write it as Python."""
 MIN_READING_SECONDS = 0.004
@@ -21,7 +23,8 @@ SPRINT_FACTOR = 3.0
 class Pace:
     """One simulation's account of time, in seconds."""
 
-    _spent_by_all = 0.0
+    _spared_by_all = 0.0
+    _has_started_up = False
 
     def __init__(self, python_build_seconds: float) -> None:
         self._patience = patience()
@@ -33,11 +36,15 @@ class Pace:
     def has_earned_more(self, seconds: float) -> bool:
         """Count time that the next stage would have saved, and say whether that stage is due."""
         self._spent += seconds
-        Pace._spent_by_all += seconds
-        return (
-            self._spent >= self._price * self._patience
-            and Pace._spent_by_all >= START_UP_SECONDS * self._patience
-        )
+        spared = self._spent - self._price * self._patience
+        if spared < 0:
+            return False
+        Pace._spared_by_all += seconds
+        if spared >= START_UP_SECONDS * self._patience:
+            Pace._has_started_up = True
+        if Pace._spared_by_all >= SHARED_START_UP_SECONDS * self._patience:
+            Pace._has_started_up = True
+        return Pace._has_started_up
 
     def note_reading(self, seconds: float) -> None:
         """The design has been written as LLVM IR, so the next stage is to compile it."""
