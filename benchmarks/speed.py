@@ -59,14 +59,15 @@ def device_case(game: str, timing: str, cycles: int, targets: dict[str, float]) 
     )
 
 
+BUSY_TARGETS = {"verilator": 1.2}
 CASES = {
     "board": device_case(
         "3x3", "board", 20_000_000, {"verilator": 5, "cxxrtl": 1, "amaranth": 500, REAL_CHIP: 1}
     ),
     "lab": device_case("3x3", "lab", 5_000_000, {"verilator": 1}),
     "large": device_case("15x15k5", "board", 4_000_000, {"verilator": 10}),
-    "processors": Case("four processors", Processors, 20_000_000),
-    "filter": Case("a 32-tap FIR filter", FilteredNoise, 40_000_000),
+    "processors": Case("four processors", Processors, 20_000_000, targets=BUSY_TARGETS),
+    "filter": Case("a 32-tap FIR filter", FilteredNoise, 40_000_000, targets=BUSY_TARGETS),
 }
 
 

@@ -1,4 +1,4 @@
-"""Writes each piece of a design as the two LLVM functions that ``runtime.ll`` calls.
+"""Writes each piece of a design as the two LLVM functions that ``pieces.ll`` calls.
 
 ``settle`` works out the piece's values, marks as dirty the pieces that read one that changed, and
 keeps its registers' next values. ``commit`` is the clock edge, which makes those the present ones.
@@ -62,8 +62,12 @@ class Codegen:
             self.piece_of.update(dict.fromkeys(piece.nodes, number))
         self._readers = self._find_readers()
 
+        sinks = [sink for piece in self._pieces for sink in piece.sinks]
+        self.log_order = [sink.subject for sink in sinks if isinstance(sink.subject, int)]
+        """The watches, in the order in which one cycle's changes are logged."""
+
     def module(self) -> str:
-        """The LLVM IR that completes ``runtime.ll``."""
+        """The LLVM IR that completes ``pieces.ll``."""
         texts = [f"@FLAG_WORDS = internal constant i64 {self._flag_words}\n"]
         texts.append(self._table_of("settle"))
         texts.extend(self._settle(number, piece) for number, piece in enumerate(self._pieces))

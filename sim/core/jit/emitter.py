@@ -1,6 +1,7 @@
 """One LLVM function as text, and the graph's primitives as its instructions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ....netlist.design import Memory
@@ -41,7 +42,7 @@ def literal(value: int, width: int = WORD_BITS) -> Value:
 
 
 class Emitter:
-    """Gathers a function with no branches. Methods add instructions, and give their result.
+    """Gathers a function. Methods add instructions, and give their result.
 
     An operation on two values is as wide as the first, so the second may be any literal.
     """
@@ -49,6 +50,8 @@ class Emitter:
     def __init__(self, header: str, state: Layout) -> None:
         self._lines = [f"define internal void {header} nounwind {{"]
         self._state = state
+        self.block = ""
+        """The label that was placed last."""
 
     def text(self) -> str:
         """The whole function."""
@@ -63,6 +66,25 @@ class Emitter:
         name = f"%v{len(self._lines)}"
         self._lines.append(f"{name} = {instruction}")
         return Value(width, name)
+
+    def new_label(self, name: str) -> str:
+        """A label that is unlike any other of that name, if an instruction came in between."""
+        return f"{name}{len(self._lines)}"
+
+    def place(self, label: str) -> None:
+        self._lines.append(f"{label}:")
+        self.block = label
+
+    @contextmanager
+    def only_if(self, condition: Value) -> Iterator[None]:
+        """What is added inside runs only if a bit is 1. Its results cannot be used after it."""
+        then = self.new_label("then")
+        after = self.new_label("after")
+        self.do(f"br {condition}, label %{then}, label %{after}")
+        self.place(then)
+        yield
+        self.do(f"br label %{after}")
+        self.place(after)
 
     def binary(self, op: str, left: Value, right: Value) -> Value:
         return self.make(left.width, f"{op} {left}, {right.name}")
@@ -201,15 +223,21 @@ class Emitter:
 
     def _divide(self, op: str, dividend: Value, divisor: Value) -> Value:
         """Dividing by 0 gives 0. LLVM leaves it undefined."""
-        width = dividend.width
-        if width > WORD_BITS:
-            width = max(width, MIN_LONG_DIVISION_WIDTH)
         is_by_zero = self.compare("eq", divisor, literal(0))
         safe_divisor = self.select(is_by_zero, literal(1, divisor.width), divisor)
-        safe_divisor = self.resize(safe_divisor, width)
-        result = self.binary(op, self.resize(dividend, width), safe_divisor)
+        if dividend.width > WORD_BITS:
+            width = max(dividend.width, MIN_LONG_DIVISION_WIDTH)
+            safe_divisor = self._hide(self.resize(safe_divisor, width))
+        result = self.binary(op, self.resize(dividend, safe_divisor.width), safe_divisor)
         result = self.resize(result, dividend.width)
         return self.select(is_by_zero, literal(0, dividend.width), result)
+
+    def _hide(self, value: Value) -> Value:
+        """The same value by way of memory, so that LLVM cannot find that fewer bits would do."""
+        slot = f"%{self.new_label('hidden')}"
+        self._lines.insert(1, f"{slot} = alloca i{value.width}")
+        self.do(f"store volatile {value}, ptr {slot}")
+        return self.make(value.width, f"load volatile i{value.width}, ptr {slot}")
 
 
 def _in_whole_words(width: int) -> int:

@@ -4,7 +4,6 @@ Compiled code logs the changes of *watches*, which are numbered in the order tha
 Wires that are joined have one node, and so share one watch.
 """
 
-import ctypes
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -24,6 +23,7 @@ from .layout import (
 )
 from .probe import Probe
 from .program import Program
+from .race import Race
 from .runtime import (
     ENTRY_BYTES,
     ENTRY_CYCLE,
@@ -97,7 +97,8 @@ class Machine:
             self._has_jumped = False
             if until is not None:  # a change that the restore made must not end the run
                 yield from self.run(self.cycle, [], None)
-        program = self._program or self._load()
+        if self._program is None:
+            self._load()
         encoded = self._encode(stimuli)
         control = self._control
         control.end = end
@@ -109,7 +110,7 @@ class Machine:
             control.until = self._watches.get(self._build.node(until), NO_WATCH)
         while True:
             control.log = self._log_start
-            program.run(address_of(self._state), address_of(self._work), ctypes.addressof(control))
+            self._race.run(self._state, self._work, control)
             self._probe.forget()
             self._is_settled = True
             finished = control.cycle >= end or control.woken
@@ -146,10 +147,11 @@ class Machine:
             others = read_value(self._state, offset, source.width) & ~bits
             write_value(self._state, offset, source.width, others | (value & bits))
 
-    def _load(self) -> Program:
+    def _load(self) -> None:
         """Get the program for the present watches, and make the work area and log that it needs."""
         program = self._build.program(tuple(self._watches))
         self._program = program
+        self._race = Race(program)
         self._work = zeroed_words(program.work.size)
         for node, watch in self._watches.items():
             offset = program.work.offsets[watch]
@@ -163,7 +165,6 @@ class Machine:
         self._control.log_full = self._log_start + ENTRY_BYTES * LOG_ENTRIES
 
         self._inputs = self._places_of_inputs(program)
-        return program
 
     def _places_of_inputs(self, program: Program) -> dict[int, tuple[int, int, int]]:
         """For each input: its first word of the state, the piece that reads it, and its width."""
@@ -190,7 +191,7 @@ class Machine:
             self._program.mark_all_dirty(self._work)
 
     def _encode(self, stimuli: Sequence[Change]) -> "array[int]":
-        """The stimuli as ``runtime.ll`` reads them: one for each word of each value."""
+        """The stimuli as ``control.ll`` reads them: one for each word of each value."""
         encoded: list[int] = []
         inputs = self._inputs
         for cycle, wire, value in stimuli:

@@ -66,5 +66,5 @@ class Probe:
         control = Control(
             stimulus=address_of(_NO_STIMULI), log=address_of(self._log), until=NO_WATCH
         )
-        program.run(address_of(state), address_of(self._work), ctypes.addressof(control))
+        program.in_pieces.run(address_of(state), address_of(self._work), ctypes.addressof(control))
         self._has_run = True

@@ -1,4 +1,4 @@
-"""The records that Python exchanges with ``runtime.ll``. The two files must agree."""
+"""The records that Python exchanges with ``control.ll``. The two files must agree."""
 
 import ctypes
 from array import array
@@ -31,6 +31,7 @@ class Control(ctypes.Structure):
         ("log_full", ctypes.c_int64),  # the run returns once the log passes this address
         ("until", ctypes.c_int64),  # the watch that stops the run when it changes
         ("woken", ctypes.c_int64),  # set when that has happened
+        ("steps", ctypes.c_int64),  # the most to take: each is a clock edge, or a jump over many
     )
 
 
