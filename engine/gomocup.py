@@ -8,7 +8,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from threading import Thread
 
-from .errors import InputError, PlayerError
+from .errors import InputError
 from .geometry import Geometry
 from .players import Player, make_player
 from .rules import EMPTY, Position, other
@@ -51,7 +51,7 @@ class Brain:
             try:
                 if command and (answer := self._obey(command, rest.strip(), lines)):
                     yield answer
-            except (InputError, PlayerError, OSError) as error:
+            except InputError as error:
                 yield f"ERROR {error}"
 
     def _obey(self, command: str, rest: str, lines: Iterator[str]) -> str | None:

@@ -2,6 +2,7 @@ import gc
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from functools import cache
@@ -14,6 +15,9 @@ pytest.register_assert_rewrite("support")
 
 # Compiled designs are shared by the tests and kept for their next run, apart from the user's own.
 os.environ["TRIBIT_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "compiled")
+
+# A shell's background job ignores Ctrl-C, and so would every command that the tests send one to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def missing(reason):

@@ -13,6 +13,8 @@ import typer
 
 from support.commands import tribit
 from support.odd_commands import PLAIN, commands, lay_out, odd_lines
+from tribit.labs import checking
+from tribit.labs.classroom import gradescope, grading
 from tribit.labs.verdict import Verdict
 
 SEED = 1
@@ -43,8 +45,9 @@ def _brief(monkeypatch, module):
     failure = Verdict.failure("decoder", "wrong")
     monkeypatch.setattr("tribit.sim.device.emulator.serve", lambda *_: None)
     monkeypatch.setattr("tribit.app.web.server.serve", lambda *_: None)
-    monkeypatch.setattr("tribit.labs.checking.check", lambda *_: failure)
-    monkeypatch.setattr("tribit.labs.classroom.grading.check", lambda *_: failure)
+    # All are imported by now. One that came later would keep the stand-in for good.
+    for holder in checking, grading, gradescope:
+        monkeypatch.setattr(holder, "check", lambda *_: failure)
 
 
 def fault_in(line):
