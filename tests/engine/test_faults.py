@@ -132,11 +132,9 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["to device", "to host"])
-@pytest.mark.parametrize(
-    "kind",
-    [pytest.param(k, marks=[pytest.mark.slow] * (len(v) == 256)) for k, v in FAULTS.items()],
-)
+@pytest.mark.parametrize("kind", FAULTS)
 def test_no_single_fault_changes_the_game(kind, way):
     circuit = Circuit()
     play(clean := FaultyLine(circuit))

@@ -97,6 +97,7 @@ def value_of(equation, bit):
     return any(map(all, terms))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", ["encoder", "decoder:3", "row_permit", "win_logic"])
 def test_tables_and_equations_are_what_the_simulator_does(block):
     explanation = explained(block)
@@ -176,6 +177,7 @@ def segments_of(routes):
                 yield wire, Rectangle(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 def test_no_labels_overlap_and_no_wire_crosses_a_box_or_runs_on_another(kind):
     explanation = Explanation(read(kind.make()), kind.name)

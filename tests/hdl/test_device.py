@@ -81,9 +81,9 @@ def random_line(rng, model):
     [
         ("3x3", 500),
         ("1x1", 30),
-        ("4x4", 150),
         ("3x5k3", 100),
-        ("5x7k4", 100),
+        pytest.param("4x4", 150, marks=pytest.mark.slow),
+        pytest.param("5x7k4", 100, marks=pytest.mark.slow),
         pytest.param("20x20", 400, marks=pytest.mark.slow),
     ],
 )

@@ -13,7 +13,7 @@ from tribit.labs.marker import mark
 from tribit.labs.verdict import Verdict
 
 slow = pytest.mark.slow
-SAMPLE = {"encoder.v", "triggers.py"}
+SAMPLE = {"encoder.v"}
 """The answers that the quick tests try. The others are left to the slow ones."""
 BLOCKS = {
     "triggers": ["rs_trigger", "bi_trigger", "tri_bi_trigger"],

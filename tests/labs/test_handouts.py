@@ -101,6 +101,7 @@ def cells_by_port(headings, row):
     return cells
 
 
+@slow
 @pytest.mark.parametrize(("lab", "block"), [("encoder", "encoder"), ("active-row", "active_row")])
 def test_vectors_hold_in_amaranths_simulator(lab, block, tmp_path):
     tribit("lab", "vectors", lab, "-o", tmp_path)

@@ -27,6 +27,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_round_robin(tmp_path):
     (file := tmp_path / "=first.py").write_text(
         "choose = lambda position: position.legal_moves()[0]"

@@ -63,6 +63,7 @@ def test_exact_chances(x):
         assert tuple(round(100 * chance, 2) for chance in found.values()) == expected
 
 
+@slow
 @pytest.mark.parametrize("player", ["rules", "book", "perfect"])
 def test_those_that_never_lose(player):
     assert as_json("solve", "--x", player, "--o", "random")["chances"]["O"] == 0

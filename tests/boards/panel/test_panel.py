@@ -137,6 +137,7 @@ def lit_leds(bench, links, common):
     return lit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("common", ["cathode", "anode"])
 def test_the_matrix_lights_the_marks_and_nothing_else(common):
     bench = Bench("icestick", matrix=common)

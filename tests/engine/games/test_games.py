@@ -203,6 +203,7 @@ def test_when_no_line_is_left(moves, dead):
     assert after("3x3", moves).is_dead() == dead
 
 
+@slow
 @pytest.mark.parametrize("game", showcase())
 def test_every_game_through_the_commands(game):
     assert "X moves first" in tribit("games", game).out

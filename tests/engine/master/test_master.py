@@ -17,6 +17,7 @@ def five(module):
     return module("tribit.engine.master.five")
 
 
+@slow
 @pytest.mark.parametrize("game", ["15x15k5", "gomoku", "renju"])
 def test_the_compiled_board_follows_the_rules(game, five):
     from dataclasses import replace

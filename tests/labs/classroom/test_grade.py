@@ -71,6 +71,7 @@ def test_moodle(tmp_path):
     assert (again["resumed"], same) == (1, rows)
 
 
+@pytest.mark.slow
 def test_canvas_and_variants(tmp_path):
     roster = (
         "Student,ID,SIS User ID,SIS Login ID,Section,Decoder (77)\n"

@@ -91,6 +91,7 @@ def cycles_to_goal(question):
     return None
 
 
+@pytest.mark.slow
 def test_the_prover_agrees_with_a_search_of_every_state():
     unreachable = 0
     deep = 0

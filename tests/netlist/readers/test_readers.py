@@ -16,11 +16,9 @@ slow = pytest.mark.slow
 LAB = "--timing", "lab"
 
 
-@pytest.mark.parametrize("language", ["verilog", pytest.param("vhdl", marks=slow)])
-@pytest.mark.parametrize(
-    "block",
-    ["active_row", pytest.param("host_link", marks=slow), pytest.param("chip_player", marks=slow)],
-)
+@slow
+@pytest.mark.parametrize("language", ["verilog", "vhdl"])
+@pytest.mark.parametrize("block", ["active_row", "host_link", "chip_player"])
 def test_our_exports_play_the_same_game(block, language, tool, tmp_path):
     if language == "vhdl":
         tool("ghdl")
@@ -70,6 +68,7 @@ def test_random_designs_that_ghdl_cannot_synthesise_are_refused(seed, output, gh
         read_hdl(files, ["chance"], {})
 
 
+@slow
 def test_a_copy_of_the_circuit(tmp_path):
     folder = tmp_path / "my circuit"
     assert tribit("copy", folder).status == 0

@@ -164,6 +164,7 @@ class Process(Component):
 '''
 
 
+@slow
 def test_a_users_design_with_awkward_names(tool, tmp_path):
     source = tmp_path / "my design.py"
     source.write_text(AWKWARD, encoding="utf-8")

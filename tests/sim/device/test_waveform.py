@@ -68,6 +68,7 @@ def test_gtkwave_finds_every_row_of_the_save_file(board, tool, tmp_path):
     assert re.findall(r"^row (.*)", shown, re.M) == ["".join(row) for row in rows]
 
 
+@pytest.mark.slow
 def test_the_clock_and_added_signals(tmp_path):
     record(tmp_path / "a.vcd", clock=True, signals=["Serial_RX_X/timer"])
     waves = read_vcd(tmp_path / "a.vcd")

@@ -11,12 +11,12 @@ from tribit.sim.verify.proofs import harness
 from tribit.sim.verify.properties import PROPERTIES
 
 CLAIMS = {claim.name: claim for claim in PROPERTIES}
-SLOW = "serial", "end"
+QUICK = "one-mark"
 
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in CLAIMS],
+    [name if name == QUICK else pytest.param(name, marks=pytest.mark.slow) for name in CLAIMS],
 )
 def test_each_is_proved_covered_and_catches_its_bug(name):
     assert as_json("verify", "proofs", "--only", name) == {"proofs": {name: "proved"}}
@@ -30,6 +30,7 @@ def test_a_failure_is_told_and_leaves_a_waveform(tmp_path):
     assert read_vcd(tmp_path / "one-mark.vcd")["proof.broken"][-1][1] == 1
 
 
+@pytest.mark.slow
 def test_a_block_that_does_nothing_proves_nothing(tmp_path):
     use = edited(tmp_path, "rs_trigger", "(self.q | self.s)", "self.q")
     outcome = tribit("verify", "proofs", "--only", "marks-stay", *use)
