@@ -209,9 +209,9 @@ def _ring_style(number: int) -> dict[str, Any]:
 
 
 def _letter(number: int) -> str:
-    """After ``z`` comes ``a'``."""
-    primes, place = divmod(number, len(ascii_lowercase))
-    return ascii_lowercase[place] + "'" * primes
+    """After ``z`` comes ``a2``. A prime would read as NOT."""
+    rounds, place = divmod(number, len(ascii_lowercase))
+    return ascii_lowercase[place] + (str(rounds + 1) if rounds else "")
 
 
 def _runs(places: set[int]) -> list[range]:

@@ -51,6 +51,10 @@ class Dependence:
             found |= sources
         return found
 
+    def feeds_itself(self, wire: form.Wire) -> bool:
+        """Whether any of the wire's bits can affect any other with no clock edge between."""
+        return wire in self.cone(self._at_once[wire], through_registers=False)
+
     def copied_from(self, wire: form.Wire) -> list[Origin]:
         """The wire, and then each that is found by looking back through copies and inverters."""
         chain = [Origin(wire, False)]

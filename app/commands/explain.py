@@ -50,7 +50,7 @@ def explain(
     from ...explain.sections import PARTS, Explanation
     from ...netlist.from_amaranth import read
     from ...sim.device.circuit import Circuit
-    from .shared.designs import Chosen, choose_design
+    from .shared.designs import Chosen, choose_design, refusing_deep_expressions
     from .shared.inputs import inputs_of
 
     parts = opt.among("--only", only, PARTS)
@@ -61,7 +61,7 @@ def explain(
         raise InputError("--format chooses the files to write: add -o DIR")
     sections = []
     too_large = []
-    with working(lambda: f"Working out {block or source}"):
+    with working(lambda: f"Working out {block or source}"), refusing_deep_expressions():
         if source is None and (block or "").strip().lower().replace("-", "_") == NOR_LATCH:
             chosen = Chosen(NOR_LATCH, read(NorLatch()))
         else:

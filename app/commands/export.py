@@ -58,7 +58,7 @@ def export(
     from ...engine.outputs import write_files
     from ...hdl import Timing
     from ...sim.device.circuit import Circuit
-    from .shared.designs import choose_design, recorded_design
+    from .shared.designs import choose_design, recorded_design, refusing_deep_expressions
     from .shared.inputs import inputs_of
 
     if raw and language == "vhdl":
@@ -80,7 +80,7 @@ def export(
         raise NotADirectoryError(f"{output} is below a file, and -o takes a folder")
 
     slow_start = " (the first time, Yosys needs about 20 s to get ready)" if raw else ""
-    with working(lambda: f"Writing {language}{slow_start}"):
+    with working(lambda: f"Writing {language}{slow_start}"), refusing_deep_expressions():
         notices: list[str] = []
         if record is None:
             chosen = choose_design(block, source, Circuit(game, adjusted, chip_player))

@@ -13,6 +13,7 @@ A design goes through these stages:
 
 from collections import Counter
 
+from ..dependence import Dependence
 from ..flatten import flatten_domains
 from ..from_amaranth import Design
 from ..resolve import resolve
@@ -38,7 +39,7 @@ def modules_of(design: Design, name: str) -> list[Module]:
     resolve(flatten_domains(top_block, design.domains))  # refuses loops and double drivers
     domains = on_original_clocks(top_block, design.domains)
     unit = top_unit(with_domains(top_block, domains), list(domains.values()))
-    class_names = _distinct_modules(unit)
+    class_names = _distinct_modules(unit, Dependence(top_block))
     *submodules, top = class_names
 
     foreign = [block.instance.module.lower() for block in top_block.walk() if block.instance]
@@ -74,7 +75,7 @@ def notices_of(modules: list[Module]) -> list[str]:
     return notices
 
 
-def _distinct_modules(top: Unit) -> dict[Module, str]:
+def _distinct_modules(top: Unit, dependence: Dependence) -> dict[Module, str]:
     """The modules, children first, each with the name of its class in snake case.
 
     Units share a module if they are of one class and print as the same text.
@@ -83,7 +84,7 @@ def _distinct_modules(top: Unit) -> dict[Module, str]:
     class_names: dict[Module, str] = {}
 
     def module_for(unit: Unit) -> Module:
-        module = build_module(unit, [module_for(child) for child in unit.children])
+        module = build_module(unit, [module_for(child) for child in unit.children], dependence)
         cls = unit.block.cls
         key = cls, verilog.module_text(module)
         if key not in known:

@@ -8,6 +8,7 @@ import inspect
 from dataclasses import replace
 
 from .. import design as form
+from ..dependence import Dependence
 from ..errors import UnsupportedError
 from ..graph import mask, runs_of
 from . import tree
@@ -42,14 +43,18 @@ MIN_EQUATIONS_TO_SPLIT = 3
 """A concatenation of this many equations is written an equation a line."""
 
 
-def build_module(unit: Unit, children: list[Module]) -> Module:
-    """The unit's module, as yet unnamed. ``children`` has a module for each of the unit's own."""
-    return _Builder(unit).module(children)
+def build_module(unit: Unit, children: list[Module], dependence: Dependence) -> Module:
+    """The unit's module, as yet unnamed.
+
+    ``children`` has a module for each of the unit's own. ``dependence`` is of the whole design.
+    """
+    return _Builder(unit, dependence).module(children)
 
 
 class _Builder:
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, dependence: Dependence) -> None:
         self._unit = unit
+        self._dependence = dependence
         self._nets = Nets(unit)
         self._bits = self._nets.sizing.bits
         self._logic: list[Set | Process] = []
@@ -150,7 +155,6 @@ class _Builder:
             self._logic.append(Set(target, number(wire.init >> start, width)))
 
     def _add_combinational(self, wire: form.Wire, steps: list[Step]) -> None:
-        net = self._nets.net(wire)
         body = statements_of(steps, self._nets)
         assignments = [statement for statement in body if isinstance(statement, Set)]
         is_unconditional = len(assignments) == len(body)
@@ -161,7 +165,7 @@ class _Builder:
                 f"{wire.name}, driven in part by a submodule, cannot be written as HDL"
             )
         else:
-            self._add_process(net, body)
+            self._add_process(wire, body)
 
     def _add_continuous(self, wire: form.Wire, assignments: list[Set]) -> None:
         driven_bits = self._nets.submodule_bits.get(wire, 0)
@@ -170,16 +174,18 @@ class _Builder:
             driven_bits |= _target_mask(assignment)
         self._tie_off(wire, driven_bits)
 
-    def _add_process(self, net: Net, body: list[Statement]) -> None:
+    def _add_process(self, wire: form.Wire, body: list[Statement]) -> None:
+        net = self._nets.net(wire)
         if not _always_sets(body, net):  # it would be a latch
             body = [_set_to_initial(net), *body]
-        read = tree.nets_read(body)
-        if not read:  # no process would ever run
+        if not tree.nets_read(body):  # no process would ever run
             self._logic.append(Set(whole(net), number(_final_value(body), net.width)))
-        elif net in read:  # it must see its own final value, not a half-made one
+        elif self._dependence.feeds_itself(self._nets.whole_wire(wire)):
+            # It must see its final value, not a half-made one. The copy is a process too: an
+            # `assign` may act while the first still runs, and is deaf to what it reads.
             draft = self._nets.declare(replace(net, name=f"{net.name}_next", way=None))
             self._logic.append(Process(_retargeted(body, draft)))
-            self._logic.append(Set(whole(net), whole(draft)))
+            self._logic.append(Process([Set(whole(net), whole(draft))]))
         else:
             self._logic.append(Process(body))
 

@@ -53,6 +53,9 @@ class Nets:
             wire: pieces_of(wire, self._name_for(wire), fields)
             for wire, fields in find_splits(unit, steps, wiring).items()
         }
+        self._wholes = {
+            piece.wire: wire for wire, pieces in self._pieces.items() for piece in pieces
+        }
         self.steps = {driver: rewritten(body, self._on_pieces) for driver, body in steps.items()}
         """The logic that is left to write, with split wires assigned piece by piece."""
         self._assigned: set[form.Wire] = set()
@@ -84,6 +87,10 @@ class Nets:
             self.extra_logic.append(Set(whole(net), term))
             self._term_nets[term] = net
         return whole(self._term_nets[term])
+
+    def whole_wire(self, wire: form.Wire) -> form.Wire:
+        """The wire that this one is a piece of, or else itself."""
+        return self._wholes.get(wire, wire)
 
     def has_net(self, wire: form.Wire) -> bool:
         """Whether the wire, or any piece of it, has been declared."""

@@ -35,6 +35,8 @@ from .tree import COMPARISONS, Term, number
 
 MAX_REPEATED_NODES = 41
 """A larger term that is needed twice gets a net, rather than being written twice."""
+MAX_CHAINED_CASES = 64
+"""A longer chain of multiplexers goes on in another net, so that no term is nested too deeply."""
 MAX_SHIFT_AMOUNT_WIDTH = 16
 """In bits. VHDL shifts by an integer, which could not hold an amount of any width."""
 MIN_VECTOR_WIDTH = 2
@@ -148,7 +150,9 @@ class Sizing:
         """A chain of multiplexers, built from the last case back to the first."""
         result = number(0, width)
         only_zero = ("0" * expr.test.width,)  # as Mux makes it
-        for patterns, value in reversed(expr.cases):
+        for done, (patterns, value) in enumerate(reversed(expr.cases)):
+            if done and done % MAX_CHAINED_CASES == 0 and result.op == "?":
+                result = self._to_net(result)
             if patterns == only_zero:
                 is_not_zero = reduction("any", self.bits(expr.test))
                 result = mux(is_not_zero, result, self.bits(value, start, width))

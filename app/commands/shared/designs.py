@@ -1,9 +1,12 @@
 """The design that ``export`` or ``explain`` is asked about: a block of ours, or a user's own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ....engine import InputError
 from ....hdl.catalogue import Kind, find_kind, is_of_chip_player
+from ....netlist.errors import UnsupportedError
 from ....netlist.from_amaranth import Design
 from ....netlist.writers.names import legal, snake_case
 from ....sim.core.benches.replay import Recording
@@ -46,3 +49,15 @@ def recorded_design(source: str) -> Chosen:
     recording = record_simulation(source)
     name = legal(snake_case(class_name(recording.design)))
     return Chosen(name, recording.design, recording=recording)
+
+
+@contextmanager
+def refusing_deep_expressions() -> Iterator[None]:
+    """Surrounds the work on a design. Ours and Amaranth's both follow expressions by recursion."""
+    try:
+        yield
+    except RecursionError:
+        raise UnsupportedError(
+            "an expression is nested too deeply, as a sum of hundreds of terms is: "
+            "assign parts of it to signals"
+        ) from None

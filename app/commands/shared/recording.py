@@ -4,6 +4,8 @@ import inspect
 import runpy
 import sys
 import unittest
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -32,11 +34,10 @@ def record_simulation(source: str) -> Recording:
     with running_blocks([file]):
         if name:
             test = _test_named(users_code.run_file(file, _MODULE_NAME), name)
-            with recording_simulations() as recordings:
-                test()
         else:
-            with recording_simulations() as recordings:
-                _run_as_script(file)
+            test = partial(_run_as_script, file)
+        with recording_simulations() as recordings:
+            _run_to_its_end(test, source)
     if len(recordings) != 1:
         raise InputError(
             f"{source} makes {len(recordings)} simulators: name a function that makes and runs "
@@ -59,13 +60,22 @@ def class_name(design: Design) -> str:
 
 
 def _run_as_script(file: Path) -> None:
-    """It is given no arguments, and may end by exiting with success."""
+    """It is given no arguments."""
+    with patch.object(sys, "argv", [str(file)]):
+        runpy.run_path(str(file), run_name="__main__")
+
+
+def _run_to_its_end(test: Callable[[], object], source: str) -> None:
+    """It may end by exiting with success."""
     try:
-        with patch.object(sys, "argv", [str(file)]):
-            runpy.run_path(str(file), run_name="__main__")
+        test()
     except SystemExit as end:
         if end.code:
             raise
+    except (Exception, KeyboardInterrupt):
+        raise
+    except BaseException as outcome:  # as pytest's skip and fail are
+        raise DesignError(f"{source} did not pass: {type(outcome).__name__}: {outcome}") from None
 
 
 def _test_named(module: ModuleType, name: str) -> Any:

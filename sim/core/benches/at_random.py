@@ -155,11 +155,19 @@ class _Run:
             values[port] = active if is_active else 1 - active
 
         for port, value in values.items():
-            if value != self._recorder.inputs[port]:
+            if port in model.timed:
+                self._change_bit_by_bit(port, value)
+            else:
                 self._recorder.set({port: value})
-                if port in model.timed:
-                    self._step()
         self._draw_until_allowed([port for port in due if port not in model.timed])
+
+    def _change_bit_by_bit(self, port: Net, value: int) -> None:
+        """One bit of the port may be a clock, and another the data that it stores."""
+        for bit in range(port.width):
+            present = self._recorder.inputs[port]
+            if (present ^ value) >> bit & 1:
+                self._recorder.set({port: present ^ 1 << bit})
+                self._step()
 
     def _draw_until_allowed(self, ports: list[Net]) -> None:
         """After the first draw, all the inputs that change no state by themselves are drawn."""

@@ -119,7 +119,10 @@ class Model:
         return False
 
     def _clock_for(self, clock: form.Wire) -> tuple[Signal, bool]:
-        origin = self._dependence.origin(clock)
+        """An instance's pin is not simulated, so a clock from one is its first copy, at rest."""
+        chain = self._dependence.copied_from(clock)
+        simulated = self._levels.keys() | self.design.signals.keys()
+        *_, origin = (each for each in chain if each.wire in simulated)
         return self.observed(origin.wire), origin.is_inverted
 
     def _toplevel(self, hardware: Hardware) -> Module:

@@ -9,16 +9,15 @@ from amaranth.hdl import Instance, IOBufferInstance, IOPort, Module, Signal
 
 from support import users_designs
 from support.commands import assert_refused, tribit
-from support.hdl_tools import in_ghdl, in_icarus, lint, run
+from support.exports import Export, languages
+from support.hdl_tools import lint, run
 from tribit.netlist import DesignError
 from tribit.netlist.from_amaranth import read
 from tribit.netlist.ports import read_with_ports
 from tribit.netlist.writers import modules_of
 
 DESIGNS = Path(users_designs.__file__)
-SIMULATORS = {"verilog": in_icarus, "vhdl": in_ghdl}
 slow = pytest.mark.slow
-languages = pytest.mark.parametrize("language", SIMULATORS)
 
 ADDER = {
     "verilog": """
@@ -53,41 +52,6 @@ begin
 end;
 """,
 }
-
-
-class Export:
-    """The files that ``tribit export`` wrote for one of ``users_designs``."""
-
-    def __init__(self, folder, language, *options):
-        outcome = tribit("export", language, "-o", folder, *options)
-        assert outcome.status == 0, outcome.err
-        self.folder = folder
-        self.language = language
-        self.notices = outcome.err
-        self.files = [Path(line).name for line in outcome.out.splitlines()]
-        self.top = Path(self.files[-1]).stem.removesuffix("_tb")
-
-    def text(self):
-        """That of the top module."""
-        return (self.folder / self.files[-2]).read_text("utf-8")
-
-    def simulate(self, tool):
-        return SIMULATORS[self.language](tool, self.folder, self.files, self.top)
-
-    def assert_passes(self, tool):
-        status, said = self.simulate(tool)
-        assert (status, "PASS" in said) == (0, True), said
-        return said
-
-    def assert_catches(self, tool, old, new):
-        """The bench fails when the first match of ``old`` in the top module is replaced."""
-        right = self.text()
-        wrong, count = re.subn(old, new, right, count=1)
-        assert count, right
-        (self.folder / self.files[-2]).write_text(wrong)
-        status, said = self.simulate(tool)
-        assert (status, "FAIL in cycle" in said) == (1, True), (old, said)
-        (self.folder / self.files[-2]).write_text(right)
 
 
 def with_bench(folder, language, name, cycles=200):
@@ -265,6 +229,17 @@ def test_a_recorded_test_case_with_two_clocks_and_a_process(language, tool, tmp_
     export = recorded(tmp_path, language, ":QueueCase::test_in_order")
     export.assert_passes(tool)
     export.assert_catches(tool, "<= w_data;", "<= w_data + 1;")
+
+
+@slow
+def test_a_recorded_test_may_exit_with_success_but_not_skip(tmp_path):
+    script = Path(shutil.copy(DESIGNS, tmp_path / "script.py"))
+    with script.open("a", encoding="utf-8") as file:
+        file.write("\ndef exits():\n    poke_an_undriven_signal()\n    exit(0)\n")
+        file.write("\ndef skips():\n    import pytest\n    pytest.skip('no board')\n")
+    assert "were recorded" in Export(tmp_path, "verilog", "--record", f"{script}:exits").notices
+    skipped = tribit("export", "verilog", "-o", tmp_path, "--record", f"{script}:skips")
+    assert_refused(skipped, "did not pass: Skipped: no board")
 
 
 @slow
