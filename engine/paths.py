@@ -10,7 +10,13 @@ def typed_path(text: str) -> Path:
     """As in a shell, ``~`` is a home folder if there is such a one, and else part of the name."""
     if "\0" in text:
         raise InputError(f"a file's name cannot hold a NUL character, as {text!r:.60} does")
-    return Path(os.path.expanduser(text))  # noqa: PTH111  (pathlib's raises for ~bot.py)
+    path = Path(text)
+    if not text.startswith("~"):
+        return path
+    first, *rest = path.parts
+    home = Path(os.path.expanduser(first))  # noqa: PTH111  (pathlib's raises for ~bot.py)
+    is_home = first == "~" or home.is_dir()  # Windows makes up a folder for any name
+    return home.joinpath(*rest) if is_home else path
 
 
 def same_file(one: Path, other: Path) -> bool:

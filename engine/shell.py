@@ -67,7 +67,7 @@ def _for_cmd(word: str) -> str:
         return word
     if word.count("%") < 2:
         return _in_double_quotes(word)
-    return "^%".join(map(_in_double_quotes, word.split("%")))
+    return "^%".join(part and _in_double_quotes(part) for part in word.split("%"))
 
 
 def _for_powershell(word: str) -> str:

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from .from_amaranth import Design
+from .from_amaranth.yosys import line_feeds_for_yosys
 
 SUFFIXES = {"verilog": ".v", "rtlil": ".il"}
 """The file name's suffix for each language that Amaranth writes."""
@@ -14,4 +15,5 @@ def to_raw(design: Design, name: str, language: str) -> str:
     The text holds no source locations, so it is the same on every machine.
     """
     writer = import_module(f"amaranth.back.{language}")
-    return writer.convert(design.fragment(), name=name, ports=design.ports(), emit_src=False)
+    with line_feeds_for_yosys():
+        return writer.convert(design.fragment(), name=name, ports=design.ports(), emit_src=False)

@@ -10,6 +10,7 @@ from typing import Any
 from ...engine.outputs import claiming, write_files, write_whole
 from ...netlist import yowasp
 from ...netlist.from_amaranth import Substitute, elaborate, read
+from ...netlist.from_amaranth.yosys import line_feeds_for_yosys
 from ...netlist.writers import files_of, modules_of
 from ..families import family_of
 from ..pads import Top, instance_of
@@ -117,7 +118,8 @@ def _plan(setup: Setup, substitute: Substitute | None) -> Any:
     else:
         logic = elaborate(panel, substitute, platform)
         options = open_flow.OPTIONS
-    plan = platform.prepare(Top(setup, panel, logic), emit_src=False, **options)
+    with line_feeds_for_yosys():
+        plan = platform.prepare(Top(setup, panel, logic), emit_src=False, **options)
     del plan.files["top.debug.v"]
     if family.vendor_tool == "Quartus":
         plan.add_file("top.qpf", vendor_flow.QUARTUS_PROJECT)

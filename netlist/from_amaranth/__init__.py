@@ -2,7 +2,8 @@
 
 ``elaboration`` gives a fragment, which ``reader`` and ``signals`` turn into one of our ``designs``.
 ``hardware`` goes back to a fragment, for exported benches. ``simulator`` holds what our scheduler
-takes from Amaranth's, and ``private`` lists the modules that all of them rely on.
+takes from Amaranth's, and ``yosys`` mends its pipe to Yosys. ``private`` lists the modules that all
+of them rely on.
 """
 
 from .designs import Design, read, read_expression, read_prepared, where_assigned

@@ -44,7 +44,7 @@ def test_words_arrive_through_this_systems_shell():
         ("it's a&b", '"it\'s a&b"', '"it\'s a&b"'),
         ("@a,b", '"@a,b"', '"@a,b"'),
         ("it's $5", '"it\'s $5"', "'it''s $5'"),
-        ("%A% b", '""^%"A"^%" b"', '"%A% b"'),
+        ("%A% b", '^%"A"^%" b"', '"%A% b"'),
         ("a b\\", '"a b\\\\"', "'a b\\'"),
     ],
 )

@@ -87,3 +87,10 @@ def test_bad_input_writes_nothing(tmp_path, monkeypatch, arguments, words):
     (tmp_path / "file").touch()
     assert_refused(tribit("export", *arguments.split()), words)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.slow
+@pytest.mark.windows
+def test_raw_verilog_comes_through_this_systems_pipes(tmp_path):
+    assert tribit("export", "verilog", "--raw", "--block", "encoder", "-o", tmp_path).status == 0
+    assert "module encoder(" in (tmp_path / "encoder.v").read_text("utf-8")

@@ -1,6 +1,7 @@
 import operator
 import re
 from itertools import product
+from pathlib import Path
 
 import pytest
 from amaranth import Const, Module
@@ -26,7 +27,7 @@ def export(folder, language, *options):
     """Runs ``tribit export``, and returns the files' names in the order in which to compile."""
     outcome = tribit("export", language, "-o", folder, *options)
     assert outcome.status == 0, outcome.err
-    return [line.removeprefix(f"{folder}/") for line in outcome.out.splitlines()]
+    return [Path(line).name for line in outcome.out.splitlines()]
 
 
 def slow_except(cases, quick):
