@@ -37,9 +37,10 @@ def modules_of(design: Design, name: str) -> list[Module]:
     """Each distinct module once, after those that it uses. The last is the top one, ``name``."""
     top_block = with_pins(design.top)
     resolve(flatten_domains(top_block, design.domains))  # refuses loops and double drivers
-    domains = on_original_clocks(top_block, design.domains)
+    dependence = Dependence(top_block)
+    domains = on_original_clocks(top_block, design.domains, dependence)
     unit = top_unit(with_domains(top_block, domains), list(domains.values()))
-    class_names = _distinct_modules(unit, Dependence(top_block))
+    class_names = _distinct_modules(unit, dependence)
     *submodules, top = class_names
 
     foreign = [block.instance.module.lower() for block in top_block.walk() if block.instance]

@@ -15,13 +15,12 @@ from ..walk import pads_in, wires_in
 
 
 def on_original_clocks(
-    top: form.Block, domains: list[form.Domain]
+    top: form.Block, domains: list[form.Domain], dependence: Dependence
 ) -> dict[form.Domain, form.Domain]:
     """For each domain, itself or the one to write in its place."""
     result = {domain: domain for domain in domains}
     if len(domains) < 2:
         return result
-    dependence = Dependence(top)
     pads = set(wires_in(pads for block in top.walk() for pads, _ in pads_in(block)))
     free = _copied_for_free(top, domains)
 

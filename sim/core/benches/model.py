@@ -121,8 +121,11 @@ class Model:
     def _clock_for(self, clock: form.Wire) -> tuple[Signal, bool]:
         """An instance's pin is not simulated, so a clock from one is its first copy, at rest."""
         chain = self._dependence.copied_from(clock)
-        simulated = self._levels.keys() | self.design.signals.keys()
-        *_, origin = (each for each in chain if each.wire in simulated)
+        origin = next(
+            each
+            for each in reversed(chain)
+            if each.wire in self._levels or each.wire in self.design.signals
+        )
         return self.observed(origin.wire), origin.is_inverted
 
     def _toplevel(self, hardware: Hardware) -> Module:

@@ -8,18 +8,21 @@ from support.commands import assert_refused, tribit
 from support.exports import Export, languages
 
 
-class Arbiter(Component):
+def arbitrate(m, requests, seen, grants):
     """Grants a request unless a higher bit of ``seen`` is set."""
+    for bit in range(3):
+        with m.If(requests[bit] & ~seen[bit + 1 :].any()):
+            m.d.comb += grants[bit].eq(1)
 
+
+class Arbiter(Component):
     requests: In(3)
     seen: In(3)
     grants: Out(3)
 
     def elaborate(self, platform):
         m = Module()
-        for bit in range(3):
-            with m.If(self.requests[bit] & ~self.seen[bit + 1 :].any()):
-                m.d.comb += self.grants[bit].eq(1)
+        arbitrate(m, self.requests, self.seen, self.grants)
         return m
 
 
@@ -32,10 +35,7 @@ class SeesItself(Component):
 
     def elaborate(self, platform):
         m = Module()
-        seen = self.seen(m)
-        for bit in range(3):
-            with m.If(self.requests[bit] & ~seen[bit + 1 :].any()):
-                m.d.comb += self.grants[bit].eq(1)
+        arbitrate(m, self.requests, self.seen(m), self.grants)
         return m
 
 

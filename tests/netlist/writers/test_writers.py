@@ -1,7 +1,6 @@
 import operator
 import re
 from itertools import product
-from pathlib import Path
 
 import pytest
 from amaranth import Const, Module
@@ -9,6 +8,7 @@ from amaranth.lib import crc, fifo
 from amaranth.lib.wiring import Component, In, Out
 
 from support.commands import assert_refused, start, tribit
+from support.exports import Export
 from support.hdl_tools import in_ghdl, in_icarus, is_equivalent, lint, run, write
 from support.random_designs import RandomDesign, as_component
 from tribit.engine import Geometry
@@ -25,9 +25,7 @@ slow = pytest.mark.slow
 
 def export(folder, language, *options):
     """Runs ``tribit export``, and returns the files' names in the order in which to compile."""
-    outcome = tribit("export", language, "-o", folder, *options)
-    assert outcome.status == 0, outcome.err
-    return [Path(line).name for line in outcome.out.splitlines()]
+    return Export(folder, language, *options).files
 
 
 def slow_except(cases, quick):
